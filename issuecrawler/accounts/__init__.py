@@ -1,0 +1,1 @@
+"""Users, their four levels, and who may do what."""

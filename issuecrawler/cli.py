@@ -1,0 +1,91 @@
+"""The `issuecrawler` command. It imports only what the chosen command needs, to start quickly."""
+
+import argparse
+import importlib
+import sys
+from pathlib import Path
+
+import network
+from network.method.errors import InputError
+
+from .environment import BadSetting
+
+OUTPUT_HELP = "file to write; its ending (.svg, .xml, .gexf, .csv) picks the format; can be repeated"
+
+
+def main() -> None:
+    parser, own = _parser()
+    words = sys.argv[1:]
+    try:
+        if words and words[0] not in own and not words[0].startswith("-"):
+            _run_django_command(parser)
+        else:
+            _run(parser.parse_args(words or ["--help"]))
+    except (InputError, BadSetting) as error:
+        parser.exit(2, f"issuecrawler: {error}\n")
+    except KeyboardInterrupt:
+        parser.exit(130)
+
+
+def _run(options: argparse.Namespace) -> None:
+    from . import startup
+
+    startup.configure()
+    startup.migrate()
+    importlib.import_module(f"issuecrawler.commands.{options.command}").run(options)
+
+
+def _run_django_command(parser: argparse.ArgumentParser) -> None:
+    from django.core import management
+
+    from . import startup
+
+    startup.configure()
+    if sys.argv[1] not in management.get_commands():
+        parser.parse_args()
+    management.execute_from_command_line()
+
+
+def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParser]]:
+    parser = argparse.ArgumentParser(
+        prog="issuecrawler",
+        description="Locate and draw issue networks.",
+        epilog="Django's own commands, such as migrate, check and changepassword, work too.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {network.__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    serve = commands.add_parser("serve", help="run the site, its worker and its scheduler")
+    serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
+    serve.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+
+    crawl = commands.add_parser("crawl", help="locate a network from starting points")
+    crawl.add_argument("starts", nargs="*", metavar="FILE|URL", help="any text, HTML or CSV; - reads input")
+    _add_crawl_settings(crawl)
+    crawl.add_argument("--delay", type=float, metavar="S", help="seconds between requests to a host")
+    crawl.add_argument("--resume", type=int, metavar="ID", help="go on with a crawl that was stopped")
+    _add_result_options(crawl)
+
+    _add_result_options(commands.add_parser("demo", help="crawl the bundled fictional web"))
+    return parser, commands.choices
+
+
+def _add_crawl_settings(crawl: argparse.ArgumentParser) -> None:
+    add = crawl.add_argument_group("settings").add_argument
+    add("--method", choices=["colink", "snowball", "interactor"], help="default: colink")
+    add("--iterations", type=int, metavar="N", help="1 to 3; default: 2")
+    add("--depth", type=int, metavar="N", help="1 to 3; default: 2")
+    add("--by", choices=["page", "site"], help="what a co-link is; default: page")
+    add("--privilege", action="store_true", help="read the starting points in iteration 2 too")
+    add("--max-pages", type=int, metavar="N", help="for each actor in a pass; default: 200")
+    add("--max-actors", type=int, metavar="N", help="that go on from an iteration; default: 200")
+    add("--accounts", action="store_true", help="let accounts on closed platforms go on")
+    add("--actors", metavar="FILE", help="declared actors: one address a line, or a table")
+    add("--exclusions", metavar="FILE", help="prefixes to exclude, in place of the default list")
+
+
+def _add_result_options(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("result").add_argument
+    add("-o", "--output", action="append", default=[], type=Path, metavar="OUT", help=OUTPUT_HELP)
+    add("--name", help="the network's name")
+    add("--user", help="who sees it in the site; default: the administrators")

@@ -1,0 +1,122 @@
+"""What the commands share: files in and out, and a crawl that runs in the terminal."""
+
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from issuecrawler.accounts.models import User
+from issuecrawler.jobs import leases, running
+from issuecrawler.jobs.models import Job
+from network.archive import exports, findings
+from network.archive.models import SavedNetwork
+from network.crawls.models import Crawl
+from network.method.errors import InputError
+from network.method.tuning import Network
+
+
+def say(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+def read_file(name: str, most: int) -> bytes:
+    """A file, or standard input for `-`, read just far enough to know if it is too large."""
+    try:
+        with Path("/dev/stdin" if name == "-" else name).open("rb") as file:
+            return file.read(most + 1)
+    except OSError as error:
+        raise InputError(f"{name} could not be read: {error.strerror}.") from None
+
+
+def find_user(name: str | None) -> User | None:
+    if name is None:
+        return None
+    if user := User.objects.filter(username=name).first():
+        return user
+    raise InputError(f"There is no user called “{name}”.")
+
+
+def check_outputs(paths: Sequence[Path]) -> None:
+    """Refuse now what could not be written at the end."""
+    for path in paths:
+        exports.for_file(path.name)
+        if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise InputError(f"{path} cannot be written. Check that its folder exists and is yours.")
+
+
+def write_outputs(network: Network, paths: Sequence[Path]) -> None:
+    for path in paths:
+        try:
+            with path.open("wb") as out:
+                exports.for_file(path.name).write(network, out)
+        except OSError as error:
+            raise InputError(f"{path} could not be written: {error.strerror}.") from None
+        say(f"Wrote {path}")
+
+
+def run_crawl(crawl: Crawl, outputs: Sequence[Path]) -> None:
+    """Run a crawl here, on a lease that no server takes over, and write its network."""
+    if crawl.job.state != Job.State.DONE:
+        again = f"issuecrawler crawl --resume {crawl.job.pk}"
+        say(f"Crawl {crawl.job.pk}. If it is stopped, go on with: {again} -o OUT")
+        _run_job(crawl.job)
+    saved = SavedNetwork.objects.get(crawl=crawl)
+    network = saved.view()
+    for line in findings.in_words(network):
+        say(line)
+    write_outputs(network, outputs)
+
+
+def _run_job(job: Job) -> None:
+    lease, ended = leases.seize(job.pk), threading.Event()
+
+    def keep_lease() -> None:
+        if not lease.keep(until=ended.wait) and Job.objects.get(pk=job.pk).state != Job.State.DONE:
+            ended.wait(0.5) or _leave("The crawl was cancelled, or taken over by another command.")
+
+    threading.Thread(target=keep_lease, daemon=True).start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with _progress() as show:
+            running.run(lease, show)
+    except KeyboardInterrupt:
+        lease.end(Job.State.CANCELLED)
+        say("Stopped. The pages fetched so far are kept.")
+        raise
+    finally:
+        ended.set()
+    job.refresh_from_db()
+    if job.state != Job.State.DONE:
+        sys.exit(f"issuecrawler: {job.error or 'The crawl was cancelled.'}")
+
+
+def _leave(message: str) -> None:
+    say(message)
+    os._exit(1)
+
+
+@contextmanager
+def _progress() -> Iterator[running.Watcher | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn
+
+    columns = TextColumn("{task.description}"), BarColumn(20), TextColumn("{task.fields[counts]}")
+    with Progress(*columns, console=Console(stderr=True)) as bars:
+
+        def show(progress: dict[str, Any]) -> None:
+            for place, row in enumerate(progress["passes"]):
+                if place == len(bars.task_ids):
+                    bars.add_task(row["name"], counts="")
+                counts = "{actors} sites, {pages:,} pages, {failures:,} failures".format(**row)
+                counts += f", {row['colinks']:,} kept" if row["colinks"] is not None else ""
+                total = max(row["total"], 1)
+                bars.update(bars.task_ids[place], completed=row["pages"], total=total, counts=counts)
+
+        yield show

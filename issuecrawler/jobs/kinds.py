@@ -1,0 +1,16 @@
+"""Each app registers how its jobs are run, so that this one need not know them."""
+
+from collections.abc import Callable
+
+from django.utils.module_loading import import_string
+
+_runners: dict[str, str] = {}
+
+
+def register(kind: str, runner: str) -> None:
+    """`runner` is the dotted path of a function that takes a `running.Work`."""
+    _runners[kind] = runner
+
+
+def runner(kind: str) -> Callable[..., None]:
+    return import_string(_runners[kind])

@@ -1,0 +1,50 @@
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+
+class Job(models.Model):
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    class Queue(models.TextChoices):
+        LONG = "long"
+        SHORT = "short"  # somebody is waiting, so it does not stand behind crawls
+
+    ACTIVE = (State.QUEUED, State.RUNNING)
+
+    kind = models.CharField(max_length=20)
+    queue = models.CharField(max_length=10, choices=Queue, default=Queue.LONG)
+    title = models.CharField(max_length=200)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="jobs"
+    )
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    detached = models.BooleanField(default=False)  # a command runs it, and no server takes it over
+    token = models.CharField(max_length=32, blank=True)  # of the worker that holds the lease
+    lease_until = models.DateTimeField(null=True)
+    mishaps = models.PositiveSmallIntegerField(default=0)  # times that its worker vanished
+    progress = models.JSONField(default=dict)
+    error = models.TextField(blank=True)
+    result_url = models.CharField(max_length=200, blank=True)
+    created = models.DateTimeField(auto_now_add=True)
+    started = models.DateTimeField(null=True)  # most lately
+    ended = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("job", args=[self.pk])
+
+    @property
+    def is_active(self) -> bool:
+        return self.state in self.ACTIVE
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.state in (self.State.FAILED, self.State.CANCELLED)

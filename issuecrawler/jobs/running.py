@@ -1,0 +1,59 @@
+"""Running one job, in the process that is given over to it."""
+
+import gc
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from network.method.errors import InputError
+
+from . import kinds
+from .leases import Lease, LeaseLost
+from .models import Job
+
+REPORT_SECONDS = 0.5
+
+Watcher = Callable[[dict[str, Any]], None]
+log = logging.getLogger(__name__)
+
+
+class JobFailed(Exception):
+    """A job cannot go on, for a reason that its owner can read."""
+
+
+@dataclass
+class Work:
+    """What a job's function is given. It must be able to start again at any point."""
+
+    job: Job
+    lease: Lease
+    watcher: Watcher | None = None
+    _reported: float = 0.0
+
+    def report(self, progress: Callable[[], dict[str, Any]], *, now: bool = False) -> None:
+        """Show how far the job is. `progress` is called only when a report is due."""
+        if now or time.monotonic() > self._reported + REPORT_SECONDS:
+            self._reported, values = time.monotonic(), progress()
+            with self.lease.held(progress=values):
+                if self.watcher:
+                    self.watcher(values)
+
+
+def run(lease: Lease, watcher: Watcher | None = None) -> None:
+    job = Job.objects.get(pk=lease.job_id)
+    function = kinds.runner(job.kind)
+    # Jobs keep millions of objects and make few cycles, so looking for cycles often is wasted.
+    gc.set_threshold(100_000, 20, 100)
+    try:
+        with suppress(LeaseLost):
+            function(Work(job, lease, watcher))
+            lease.end(Job.State.DONE)
+    except (JobFailed, InputError) as error:
+        lease.end(Job.State.FAILED, error=str(error))
+    except Exception as error:
+        log.exception("Job %s failed", job.pk)
+        cause = getattr(error, "strerror", None) or type(error).__name__
+        lease.end(Job.State.FAILED, error=f"It was stopped by an error ({cause}). The log has more.")

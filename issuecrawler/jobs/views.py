@@ -1,0 +1,63 @@
+from datetime import timedelta
+
+from django.contrib import messages
+from django.db.models import Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from issuecrawler.accounts import privileges
+from issuecrawler.accounts.privileges import Privilege, Request, needs
+
+from . import leases, queues, tasks
+from .models import Job
+
+RECENT = timedelta(days=2)
+MAX_RECENT = 8
+
+
+def _with_places(jobs: list[Job]) -> list[tuple[Job, int | None]]:
+    places = {job.pk: place for place, job in enumerate(queues.waiting(Job.Queue.LONG), 1)}
+    return [(job, places.get(job.pk)) for job in jobs]
+
+
+@needs(Privilege.CRAWL)
+def lobby(request: Request) -> HttpResponse:
+    jobs = Job.objects.filter(queue=Job.Queue.LONG).select_related("owner")
+    mine = privileges.own(request.user, jobs)
+    active = privileges.cancellable(request.user, jobs).filter(state__in=Job.ACTIVE)
+    recent = mine.filter(~Q(state__in=Job.ACTIVE), ended__gt=timezone.now() - RECENT)
+    context = {
+        "active": _with_places(list(active.order_by("-state", "pk"))),
+        "recent": recent.order_by("-ended")[:MAX_RECENT],
+    }
+    return render(request, "jobs/lobby.html", context)
+
+
+@needs(Privilege.CRAWL)
+def job(request: Request, pk: int) -> HttpResponse:
+    found = privileges.get(request.user, Job.objects.filter(queue=Job.Queue.LONG), pk)
+    if found.result_url:
+        return redirect(found.result_url)
+    return render(request, "jobs/job.html", {"job": found, "place": _with_places([found])[0][1]})
+
+
+@needs(Privilege.CRAWL)
+@require_POST
+def cancel(request: Request, pk: int) -> HttpResponse:
+    jobs = privileges.cancellable(request.user, Job.objects.filter(pk=pk))
+    found = get_object_or_404(jobs)
+    leases.cancel(jobs)
+    if found.is_active:
+        messages.success(request, f"“{found.title}” is cancelled. What it had fetched is kept.")
+    return redirect("lobby")
+
+
+@needs(Privilege.CRAWL)
+@require_POST
+def resume(request: Request, pk: int) -> HttpResponse:
+    found = privileges.get(request.user, Job.objects.filter(queue=Job.Queue.LONG), pk)
+    leases.resume(found)
+    tasks.enqueue(found)
+    return redirect(found)

@@ -1,0 +1,1 @@
+"""Saved networks, and the pages that show them."""

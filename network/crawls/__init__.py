@@ -1,0 +1,1 @@
+"""Crawls of the live web: harvesting, launching and stored pages."""

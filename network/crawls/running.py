@@ -1,0 +1,104 @@
+"""The jobs: a crawl, and a check of starting points."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any
+
+from django.conf import settings as site
+from django.utils import timezone
+
+from issuecrawler.jobs.models import Job
+from issuecrawler.jobs.running import JobFailed, Work
+from network.archive import saving
+from network.method import checkup
+from network.method.addresses import Address, parse
+from network.method.colink import Findings
+from network.method.reading import Reader
+from network.method.settings import MAX_STARTS, Settings
+from network.method.tabulation import summarise, tabulate
+from network.web.client import RouteError
+from network.web.crawler import Crawler, MemoryStore, Store
+from network.web.route import Route
+
+from .models import Crawl, Draft
+from .politeness import SharedLanes
+from .store import PageStore
+
+
+def run_crawl(work: Work) -> None:
+    crawl = Crawl.objects.get(job=work.job)
+    crawl.began = crawl.began or timezone.now()
+    with work.lease.held():
+        crawl.save(update_fields=["began"])
+    store = PageStore(crawl, work.lease)
+    if crawl.reuses:
+        store.copy_from(crawl.reuses)
+    with _crawler(work, store, delay=crawl.delay, is_demo=crawl.is_demo) as crawler:
+        findings = crawler.crawl(
+            [parse(url) for url in crawl.starts],
+            Settings.from_json(crawl.settings),
+            report=lambda so_far: work.report(lambda: _progress(so_far)),
+        )
+    work.report(lambda: _progress(findings), now=True)
+    source = "demo" if crawl.is_demo else "crawl"
+    result = tabulate(findings, source=source, started=crawl.began, ended=timezone.now())
+    words = {"title": work.job.title, "keywords": crawl.keywords, "notes": crawl.notes}
+    with saving.stored(result, owner=work.job.owner, **words) as network, work.lease.held():
+        network.save()
+        Crawl.objects.filter(pk=crawl.pk).update(network=network)
+        work.lease.end(Job.State.DONE, result_url=network.get_absolute_url())
+
+
+def run_check(work: Work) -> None:
+    draft = Draft.objects.get(job=work.job)
+    starts = [parse(url) for url in draft.starts[:MAX_STARTS]]
+    store = MemoryStore()
+    reader = Reader(Settings(), store.read)
+
+    def lacking() -> list[list[Address]]:
+        reader.begin(start for start in starts if start.key not in draft.verdicts)
+        reader.web.lacking = []
+        unchecked = (start for start in starts if start.key not in draft.verdicts)
+        found = {s.key: verdict for s in unchecked if (verdict := checkup.examine(s, reader))}
+        if found:
+            draft.verdicts |= found
+            with work.lease.held():
+                Draft.objects.filter(pk=draft.pk).update(verdicts=draft.verdicts)
+        return [reader.web.lacking]
+
+    with _crawler(work, store) as crawler:
+        crawler.supply(reader, lacking)
+
+
+@contextmanager
+def _crawler(
+    work: Work, store: Store, *, delay: float | None = None, is_demo: bool = False
+) -> Iterator[Crawler]:
+    route = Route(
+        delay=site.DELAY if delay is None else delay,
+        proxy=site.PROXY,
+        allow_private=site.ALLOW_PRIVATE,
+        contact=site.CONTACT or site.SITE_URL,
+        ca_bundle=site.CA_BUNDLE,
+    )
+    try:
+        if is_demo:
+            from network.web.demo.server import demo_route
+
+            with demo_route(route) as demo:
+                yield Crawler(demo, store)
+        else:
+            yield Crawler(route, store, SharedLanes(work.lease, route.delay))
+    except RouteError as error:
+        raise JobFailed(str(error)) from error
+
+
+def _progress(findings: Findings) -> dict[str, Any]:
+    rows: list[dict[str, Any]] = []
+    for name, one in zip(findings.reader.settings.pass_names, findings.passes, strict=True):
+        summary = summarise(one)
+        is_ahead = any(row["lacking"] for row in rows)
+        total = summary.pages + summary.lacking
+        rows.append(asdict(summary) | {"name": name, "total": total, "is_ahead": is_ahead})
+    return {"passes": rows}

@@ -1,0 +1,54 @@
+"""A crawl's pages in the database, stored as they arrive."""
+
+import json
+import zlib
+from collections.abc import Mapping
+
+from django.db import connection
+
+from issuecrawler.jobs.leases import Lease
+from network.method.addresses import Address
+from network.method.pages import Outcome, Page
+
+from .models import Crawl, StoredPage
+
+_COPY_ROWS = 500
+# What may have been a passing fault is worth asking for again in another crawl.
+_NOT_REUSED = (Outcome.UNREACHABLE, Outcome.HALTED)
+
+
+class PageStore:
+    def __init__(self, crawl: Crawl, lease: Lease) -> None:
+        self._crawl, self._lease = crawl, lease
+        self._ids = dict(crawl.pages.values_list("key", "pk"))
+
+    def read(self, address: Address) -> Page | None:
+        if address.key not in self._ids:
+            return None
+        # Thousands of pages are read back one by one, and the ORM would take five times as long.
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT data FROM crawls_storedpage WHERE id = %s", [self._ids[address.key]]
+            )
+            values = json.loads(zlib.decompress(cursor.fetchone()[0]))
+        return Page(**values | {"outcome": Outcome(values["outcome"])})
+
+    def add(self, pages: Mapping[str, Page]) -> None:
+        self._insert([(key, page.outcome, _pack(page)) for key, page in pages.items()])
+
+    def copy_from(self, earlier: Crawl) -> None:
+        pages = earlier.pages.exclude(outcome__in=_NOT_REUSED)
+        ids = [pk for key, pk in pages.values_list("key", "pk") if key not in self._ids]
+        for start in range(0, len(ids), _COPY_ROWS):
+            some = pages.filter(pk__in=ids[start : start + _COPY_ROWS])
+            self._insert(list(some.values_list("key", "outcome", "data")))
+
+    def _insert(self, rows: list[tuple[str, str, bytes]]) -> None:
+        pages = [StoredPage(None, self._crawl.pk, *row) for row in rows]
+        with self._lease.held():
+            StoredPage.objects.bulk_create(pages)
+        self._ids.update((page.key, page.pk) for page in pages)
+
+
+def _pack(page: Page) -> bytes:
+    return zlib.compress(json.dumps(page._asdict(), separators=(",", ":")).encode(), 1)

@@ -1,0 +1,1 @@
+"""Bytes to values and back: HTML, tables, and networks in each file format."""

@@ -1,0 +1,136 @@
+"""From a page's HTML to its links, and the little else that the method needs of it."""
+
+import re
+import threading
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from urllib.parse import quote
+
+import can_ada
+from lxml import etree
+from w3lib.encoding import html_to_unicode
+
+from .text import guess_encoding, printable
+
+MAX_TEXT = 200
+# A refresh that waits longer than this is a time-out or a slide show, not a redirect.
+MAX_REFRESH_SECONDS = 30
+
+_REFRESH = re.compile(r"""\s*(\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(['"]?)(.+)""", re.I | re.S)
+_MODIFIED = {"article:modified_time", "og:updated_time", "dcterms.modified", "dc.date.modified"}
+_MODIFIED |= {"datemodified", "last-modified"}
+_MODIFIED_IN_JSON = re.compile(r'"dateModified"\s*:\s*"([^"]{10,40})"')
+_visible_text = etree.XPath(
+    "//body//text()[not(ancestor::script|ancestor::style|ancestor::noscript)]", smart_strings=False
+)
+_parsers = threading.local()
+
+
+@dataclass(slots=True)
+class Document:
+    base: str
+    links: list[tuple[str, str]] = field(default_factory=list)  # as written, with anchor text
+    frames: list[str] = field(default_factory=list)
+    title: str = ""
+    refresh: str = ""  # where a meta refresh leads
+    modified: datetime | None = None
+    is_shell: bool = False  # nothing but scripts, which would draw the page
+    cut_off: bool = False
+
+
+def read_html(body: bytes, url: str, content_type: str = "") -> Document:
+    encoding, text = html_to_unicode(content_type, body, auto_detect_fun=guess_encoding)
+    parser = _parser()
+    root = etree.fromstring(text.encode(errors="replace"), parser)
+    document = Document(url, cut_off=bool(parser.error_log.filter_from_fatals()))
+    if root is not None:
+        _collect(document, root)
+    if encoding != "utf-8":
+        document.links = [(_encode_query(link, encoding), text) for link, text in document.links]
+    return document
+
+
+def refresh_target(content: str) -> str:
+    match = _REFRESH.match(content)
+    if not match or int(match[1]) > MAX_REFRESH_SECONDS:
+        return ""
+    return (match[3].partition(match[2])[0] if match[2] else match[3]).strip()
+
+
+def _parser() -> etree.HTMLParser:
+    # A parser serves one thread at a time.
+    if not hasattr(_parsers, "html"):
+        _parsers.html = etree.HTMLParser(
+            encoding="utf-8", collect_ids=False, remove_comments=True, huge_tree=True
+        )
+    return _parsers.html
+
+
+def _collect(document: Document, root: etree._Element) -> None:
+    links, others = document.links, []
+    # Whatever follows a stray </html> is parsed into further roots.
+    for tree in (root, *root.itersiblings()):
+        for element in tree.iter("a", "area", "base", "frame", "meta", "script", "title"):
+            if element.tag not in ("a", "area"):
+                others.append(element)
+            elif (link := element.get("href")) is not None:
+                links.append((link, _words(element)))
+    bases, titles, scripted = [], [], False
+    for element in others:
+        match element.tag:
+            case "base" if element.get("href") is not None:
+                bases.append(element.get("href"))
+            case "frame" if element.get("src"):
+                document.frames.append(element.get("src"))
+            case "title":
+                titles.append(element)
+            case "meta":
+                _read_meta(document, element)
+            case "script" if element.get("type") == "application/ld+json":
+                if found := _MODIFIED_IN_JSON.search(element.text or ""):
+                    document.modified = document.modified or _date(found[1])
+            case "script":
+                scripted = True
+    if bases and can_ada.can_parse(bases[0], document.base):
+        document.base = (can_ada.parse(document.base) + bases[0]).href
+    document.title = _words(titles[0]) if titles else ""
+    if scripted and not document.frames and all(link[:1] in "#" for link, _ in links):
+        document.is_shell = len("".join("".join(_visible_text(root)).split())) < 150
+
+
+def _read_meta(document: Document, meta: etree._Element) -> None:
+    name = meta.get("http-equiv") or meta.get("property") or meta.get("name") or meta.get("itemprop")
+    name, content = (name or "").strip().lower(), meta.get("content", "")
+    if name == "refresh" and meta.get("http-equiv"):
+        # A page with links of its own need not be left for its no-script twin.
+        if not (document.links and next(meta.iterancestors("noscript"), None) is not None):
+            document.refresh = document.refresh or refresh_target(content)
+    elif name in _MODIFIED:
+        document.modified = document.modified or _date(content)
+
+
+def _words(element: etree._Element) -> str:
+    if len(element):
+        text = etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+        if not text.strip():
+            text = next((image.get("alt", "") for image in element.iter("img")), "")
+    else:
+        text = element.text or element.get("alt") or ""
+    text = " ".join(text.split())[:MAX_TEXT]
+    return text if text.isprintable() else printable(text)
+
+
+def _date(text: str) -> datetime | None:
+    try:
+        moment = datetime.fromisoformat(text.strip())
+    except ValueError:
+        return None
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def _encode_query(link: str, encoding: str) -> str:
+    """Browsers send a path in UTF-8, but a query in the encoding of its page."""
+    if link.isascii():
+        return link
+    path, mark, query = link.partition("?")
+    return path + mark + quote(query, "%&=+/?#;:,@!$'()*[]", encoding, "xmlcharrefreplace")

@@ -1,0 +1,35 @@
+"""Prefixes of page keys, which match on whole path segments."""
+
+from collections.abc import Iterable, Iterator
+from typing import Generic, TypeVar
+
+from .addresses import Address
+
+T = TypeVar("T")
+
+
+class Prefixes(Generic[T]):
+    """`b.org/blog` holds `b.org/blog/x` and `b.org/blog?p=1`, but not `b.org/blogger`."""
+
+    def __init__(self, entries: Iterable[tuple[Address, T]]) -> None:
+        self._values: dict[str, T] = {}
+        self._longest: dict[str, int] = {}
+        for prefix, value in entries:
+            self._values[prefix.key] = value
+            self._longest[prefix.host] = max(len(prefix.key), self._longest.get(prefix.host, 0))
+
+    def holding(self, address: Address) -> Iterator[T]:
+        """The values of the prefixes that hold a page, the longest first."""
+        key = address.key
+        longest = min(len(key), self._longest.get(address.host, 0))
+        for end in range(longest, len(address.host) - 1, -1):
+            if (end == len(key) or _is_boundary(key, end)) and key[:end] in self._values:
+                yield self._values[key[:end]]
+
+    def divides(self, host: str) -> bool:
+        """Whether the path matters on this host."""
+        return self._longest.get(host, 0) > len(host)
+
+
+def _is_boundary(key: str, position: int) -> bool:
+    return key[position] in ("&" if "?" in key[:position] else "/?")

@@ -1,0 +1,153 @@
+"""A network as it was found: tables that never change, and how they came about."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import asdict, dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import Any, Self
+
+import pyarrow as pa
+
+from .settings import Settings
+
+_TEXT, _COUNT, _MOMENT = pa.string(), pa.int64(), pa.timestamp("ms", "UTC")
+
+SCHEMAS = {
+    "actors": pa.schema(
+        {
+            "name": _TEXT,
+            "role": _TEXT,
+            "authority": _COUNT,
+            "citing_pages": _COUNT,  # the pages behind that authority
+            "citing_actors": _COUNT,  # over all passes
+            "category": _TEXT,
+            "voice": _TEXT,
+            "home": _TEXT,
+            "page": _TEXT,  # the address that represents it
+            "label": _TEXT,  # the organisation's name
+            "tags": pa.map_(_TEXT, _TEXT),
+            "is_start": pa.bool_(),
+            "entered": _COUNT,  # the first pass that read it
+            "coverage": _TEXT,
+            "coverage_detail": _TEXT,
+            "pages_read": _COUNT,
+            "pages_asked": _COUNT,
+            "modified": _MOMENT,
+        }
+    ),
+    # Between all actors, prospects too. A view picks those that touch its core.
+    "edges": pa.schema({"source": _TEXT, "target": _TEXT, "weight": _COUNT}),
+    "rankings": pa.schema(
+        {
+            "iteration": _COUNT,
+            "actor": _TEXT,
+            "page": _TEXT,
+            "url": _TEXT,
+            "authority": _COUNT,
+            "citing_pages": _COUNT,
+            "fate": _TEXT,
+        }
+    ),
+    "pages": pa.schema(
+        {
+            "pass": _COUNT,
+            "actor": _TEXT,
+            "page": _TEXT,
+            "url": _TEXT,
+            "outcome": _TEXT,
+            "detail": _TEXT,
+            "title": _TEXT,
+            "modified": _MOMENT,
+            "fetched": _MOMENT,
+        }
+    ),
+    # One row for each page that a page links to outside its actor.
+    "citations": pa.schema(
+        {
+            "source": _TEXT,
+            "source_page": _TEXT,
+            "source_url": _TEXT,
+            "target": _TEXT,
+            "target_page": _TEXT,
+            "target_url": _TEXT,
+            "text": _TEXT,
+            "date": _MOMENT,
+            "dropped": _TEXT,  # the rule by which it does not count, if any
+        }
+    ),
+}
+
+
+class Role(StrEnum):
+    CORE = "core"  # at the lowest threshold
+    READ = "read"  # in a pass, and so in the periphery while it has an edge with the core
+    PROSPECT = "prospect"  # cited and never read
+
+
+@dataclass(frozen=True)
+class PassSummary:
+    actors: int
+    readable: int
+    pages: int
+    failures: int
+    lacking: int
+    colinks: int | None = None  # pages or sites that go on; None for the pass that is not counted
+    kept: int = 0  # this and the next two are numbers of actors
+    cut: int = 0
+    accounts: int = 0
+
+
+@dataclass(frozen=True)
+class NearMiss:
+    actor: str
+    voices: int  # that cite any of its pages
+    reason: str
+
+
+@dataclass(frozen=True)
+class About:
+    source: str  # "crawl" or "demo"
+    settings: Settings
+    starts: list[str]
+    started: datetime
+    ended: datetime
+    version: str
+    passes: list[PassSummary] = field(default_factory=list)
+    moves: dict[str, str] = field(default_factory=dict)
+    near_misses: list[NearMiss] = field(default_factory=list)
+    rules: dict[str, Any] = field(default_factory=dict)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"started": self.started.isoformat(), "ended": self.ended.isoformat()}
+
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> Self:
+        rebuilt = {
+            "settings": Settings.from_json(values["settings"]),
+            "started": datetime.fromisoformat(values["started"]),
+            "ended": datetime.fromisoformat(values["ended"]),
+            "passes": [PassSummary(**one) for one in values["passes"]],
+            "near_misses": [NearMiss(**one) for one in values["near_misses"]],
+        }
+        return cls(**values | rebuilt)
+
+
+Batches = Callable[[], Iterable[pa.RecordBatch]]
+
+
+@dataclass(frozen=True)
+class Result:
+    about: About
+    actors: pa.Table  # best first
+    edges: pa.Table
+    # The other tables can be far larger than these two, so they are read a batch at a time.
+    evidence: Mapping[str, Batches] = field(default_factory=dict)
+
+    def batches(self, table: str) -> Iterator[pa.RecordBatch]:
+        if table in self.evidence:
+            yield from self.evidence[table]()
+
+    def select(self, table: str, keep: Callable[[pa.RecordBatch], pa.Array]) -> pa.Table:
+        """The rows of an evidence table for which `keep` gives true."""
+        kept = [batch.filter(keep(batch)) for batch in self.batches(table)]
+        return pa.Table.from_batches(kept, SCHEMAS[table])

@@ -1,0 +1,80 @@
+"""The part of a network that a map draws. Only this part becomes Python objects."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from network.method.pages import READABLE
+
+from . import symbols
+
+
+@dataclass(slots=True, eq=False)
+class Node:
+    actor: dict[str, Any]
+    radius: float
+    x: float = 0.0
+    y: float = 0.0
+    angle: float = 0.0  # of its label, clockwise from the top, in radians
+    label: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.actor["name"]
+
+    @property
+    def extent(self) -> float:
+        return symbols.extent(self.radius, is_start=self.actor["is_start"])
+
+    @property
+    def is_unread(self) -> bool:
+        return self.actor["coverage"] not in READABLE
+
+
+class Link(NamedTuple):
+    source: Node
+    target: Node
+    weight: float
+
+
+@dataclass(frozen=True)
+class Sizes:
+    """A symbol's area is in proportion to its authority, down to the smallest that can be seen."""
+
+    highest: int
+    largest: float = 8.5
+    smallest: float = 2.2
+
+    def radius(self, authority: int) -> float:
+        # Where every authority is low, full-sized symbols would only crowd the sheet.
+        return max(self.smallest, self.largest * math.sqrt(authority / max(self.highest, 6)))
+
+    def nodes(self, actors: pa.Table) -> list[Node]:
+        return [Node(actor, self.radius(actor["authority"])) for actor in actors.to_pylist()]
+
+
+def links_among(nodes: list[Node], edges: pa.Table, most: int) -> tuple[list[Link], int]:
+    """The heaviest links between some nodes, and how many lighter ones that leaves out."""
+    by_name = {node.name: node for node in nodes}
+    names = pa.array(list(by_name), pa.string())
+    inside = pc.and_(pc.is_in(edges["source"], names), pc.is_in(edges["target"], names))
+    edges = edges.filter(pc.and_(inside, pc.not_equal(edges["source"], edges["target"])))
+    total = len(edges)
+    if total > most:
+        edges = edges.sort_by([("weight", "descending")])[:most]
+    rows = zip(*edges.select(["source", "target", "weight"]).to_pydict().values(), strict=True)
+    return [Link(by_name[s], by_name[t], weight) for s, t, weight in rows], total - len(edges)
+
+
+def strongest(actors: pa.Table, edges: pa.Table, most: int) -> pa.Table:
+    """Those with the most authority, and then those with the most links."""
+    if len(actors) <= most:
+        return actors
+    ends = pc.value_counts(pa.chunked_array(edges["source"].chunks + edges["target"].chunks))
+    degree = ends.field("counts").take(pc.index_in(actors["name"], ends.field("values")))
+    merit = pa.table({"authority": actors["authority"], "degree": degree.fill_null(0)})
+    order = pc.sort_indices(merit, [("authority", "descending"), ("degree", "descending")])
+    return actors.take(order[:most])
