@@ -71,8 +71,8 @@ class ActorRule:
 
     def actor(self, address: Address) -> Actor:
         """The longest declared prefix, else the account on a platform, else the host."""
-        if declared := next(self._prefixes.holding(address), None):
-            return declared
+        if declared := self._prefixes.holding(address):
+            return declared[0]
         platform = platforms.identify(address.host)[1]
         if platform and (account := platform.split(address.key[len(address.host) :])):
             name = address.host + account[0]

@@ -93,12 +93,21 @@ def colink(starts: list[Entry], reader: Reader) -> list[Pass]:
     for iteration in range(1, settings.iterations + 1):
         if iteration == 2 and settings.privilege:
             entries = starts + entries
-        readings = reader.read(entries)
-        tally = count(readings, reader, by=settings.by)
-        passes.append(Pass(readings, tally, select(tally.ranked(MIN_AUTHORITY), reader)))
+        passes.append(iterate(reader.read(entries), reader))
         entries = [entry(cited, reader) for cited in passes[-1].kept]
     core = [entry(cited, reader) for cited in best_of_each_actor(passes[-1].kept)]
     return [*passes, Pass(reader.read(core))]
+
+
+def iterate(readings: list[Reading], reader: Reader) -> Pass:
+    """Count a pass, and rank its co-links."""
+
+    def work() -> Pass:
+        tally = count(readings, reader, by=reader.settings.by)
+        return Pass(readings, tally, select(tally.ranked(MIN_AUTHORITY), reader))
+
+    identity = tuple(readings), tuple(reader.moves.now.items())
+    return reader.once(identity, work, is_final=lambda one: not one.lacking)
 
 
 def snowball(starts: list[Entry], reader: Reader) -> list[Pass]:

@@ -1,6 +1,7 @@
 """Prefixes whose pages are neither counted nor read."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from . import domains, platforms, rulebook
 from .actors import Actor, Kind
@@ -18,17 +19,21 @@ class Exclusions:
         addresses = [_read(prefix) for prefix in prefixes]
         self._domains = {a.key for a in addresses if a.key == a.host}
         self._paths = Prefixes((a, a.key) for a in addresses if a.key != a.host)
+        self._above = lru_cache(maxsize=20_000)(self._find_above)
 
     def covering(self, address: Address, actor: Actor) -> tuple[str, ...]:
         """The exclusions that hold for a page. None removes a declared actor."""
-        paths = tuple(self._paths.holding(address))
+        paths = self._paths.holding(address)
         if actor.kind is Kind.DECLARED:
             # Only a part of a declared actor can be excluded, by a prefix inside it.
             inside = (f"{actor.home}/", f"{actor.home}?")
             return tuple(path for path in paths if path.startswith(inside))
         if actor.kind is Kind.ACCOUNT:
             return paths
-        return paths + tuple(name for name in _parents(address.host) if name in self._domains)
+        return paths + self._above(address.host)
+
+    def _find_above(self, host: str) -> tuple[str, ...]:
+        return tuple(name for name in _parents(host) if name in self._domains)
 
 
 def _parents(host: str) -> list[str]:

@@ -1,6 +1,6 @@
 """Prefixes of page keys, which match on whole path segments."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 from .addresses import Address
@@ -18,13 +18,14 @@ class Prefixes(Generic[T]):
             self._values[prefix.key] = value
             self._longest[prefix.host] = max(len(prefix.key), self._longest.get(prefix.host, 0))
 
-    def holding(self, address: Address) -> Iterator[T]:
+    def holding(self, address: Address) -> tuple[T, ...]:
         """The values of the prefixes that hold a page, the longest first."""
+        if address.host not in self._longest:
+            return ()
         key = address.key
-        longest = min(len(key), self._longest.get(address.host, 0))
-        for end in range(longest, len(address.host) - 1, -1):
-            if (end == len(key) or _is_boundary(key, end)) and key[:end] in self._values:
-                yield self._values[key[:end]]
+        ends = range(min(len(key), self._longest[address.host]), len(address.host) - 1, -1)
+        prefixes = (key[:end] for end in ends if end == len(key) or _is_boundary(key, end))
+        return tuple(self._values[prefix] for prefix in prefixes if prefix in self._values)
 
     def divides(self, host: str) -> bool:
         """Whether the path matters on this host."""

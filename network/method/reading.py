@@ -1,9 +1,9 @@
 """A pass: reading each of its actors, breadth first, from that actor's entry pages."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from .actors import Actor, Kind
 from .addresses import Address
@@ -12,6 +12,8 @@ from .pages import Coverage, Outcome, Read
 from .settings import Settings
 from .stored_web import Answer, StoredWeb, Trail
 from .targets import Target, Targets
+
+T = TypeVar("T")
 
 # In order: the first that any of an unread actor's pages met is that actor's coverage.
 _FAILURES = {
@@ -41,7 +43,7 @@ class Visit(NamedTuple):
     answer: Answer | None = None
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Reading:
     actor: Actor
     visits: list[Visit] = field(default_factory=list)
@@ -71,8 +73,8 @@ class Reader:
         self.moves = Moves()
         self._starts: frozenset[str] = frozenset()
         self._lifted: frozenset[tuple[str, str]] = frozenset()
-        self._finished: dict[Hashable, Reading] = {}
-        self._earlier: dict[Hashable, Reading] = {}
+        self._finished: dict[Hashable, Any] = {}
+        self._earlier: dict[Hashable, Any] = {}
 
     def begin(self, starts: Iterable[Address]) -> list[Entry]:
         """The first pass's entries: a starting point is read where it ends."""
@@ -122,15 +124,23 @@ class Reader:
 
     def _reading(self, actor: Actor, entries: list[Target]) -> Reading:
         names = self.moves.former_names(actor) | {actor.name}
-        identity = actor, names, self._lifted, tuple(page.address.url for page in entries)
-        reading = self._finished.get(identity) or self._earlier.get(identity)
-        if reading is None:
+
+        def walk() -> Reading:
             self.web.lacking = []
             reading = self._walk(actor, names, self._readable(actor, entries))
             reading.lacking = self.web.lacking
-        if not reading.lacking:
-            self._finished[identity] = reading
-        return reading
+            return reading
+
+        identity = actor, names, tuple(page.address.url for page in entries)
+        return self.once(identity, walk, is_final=lambda reading: not reading.lacking)
+
+    def once(self, identity: Hashable, work: Callable[[], T], is_final: Callable[[T], bool]) -> T:
+        """Do some work, unless this run of the method or the one before it has finished it."""
+        identity = identity, self._lifted
+        done = self._finished.get(identity) or self._earlier.get(identity) or work()
+        if is_final(done):
+            self._finished[identity] = done
+        return done
 
     def _readable(self, actor: Actor, entries: list[Target]) -> list[Target]:
         """An actor whose entry pages are all files is read from its home."""
@@ -149,15 +159,19 @@ class Reader:
                 reading.capped = True
                 break
             trail = self.follow(page)
-            if trail and trail.end.actor.name not in names:
+            leads_on = depth < self.settings.depth and len(queue) <= most
+            if not trail:
+                if leads_on:
+                    self.web.lead_on.add(page.key)
+            elif trail.end.actor.name not in names:
                 reading.exits.append(trail)
                 reading.visits.append(self._leave(trail, names))
-            elif trail and trail.end.key not in visited:
+            elif trail.end.key not in visited:
                 visited.add(trail.end.key)
                 found.add(trail.end.key)
                 parts = self._parts(trail)
                 reading.visits.append(self._visit(trail, parts))
-                if depth < self.settings.depth and len(queue) <= most:
+                if leads_on:
                     queue += [(link, depth + 1) for link in self._inner(parts, names, found)]
         return reading
 

@@ -48,6 +48,7 @@ class StoredWeb:
 
     def __init__(self, targets: Targets, read: Read) -> None:
         self.lacking: list[Address] = []
+        self.lead_on: set[str] = set()  # lacking pages whose inner links will be needed too
         self._targets = targets
         self._read = read
         self._answers: dict[str, Answer] = {}
@@ -55,7 +56,10 @@ class StoredWeb:
     def absorb(self, page: Page) -> None:
         """Take in a page that has just arrived, which spares reading it back."""
         asked = self._targets.of(parse(page.url))
-        self._answers.setdefault(asked.key, self._digest(asked, page))
+        answer = self._answers.setdefault(asked.key, self._digest(asked, page))
+        if asked.key in self.lead_on:
+            self.lead_on.remove(asked.key)
+            answer.links = self._all_links(page)
 
     def follow(self, start: Target, stop: Callable[[Target], object]) -> Trail | None:
         """Follow redirects to their end, or up to an address for which `stop` holds."""
@@ -96,9 +100,11 @@ class StoredWeb:
         """All of a page's links in document order, short ones lengthened."""
         if answer.links is None:
             page = self._read(answer.asked)
-            found = self._targets.on(page) if page else ()
-            answer.links = tuple(dict.fromkeys(target for target, _ in found))
+            answer.links = self._all_links(page) if page else ()
         return map(self.lengthen, answer.links) if answer.has_short_links else iter(answer.links)
+
+    def _all_links(self, page: Page) -> tuple[Target, ...]:
+        return tuple(dict.fromkeys(target for target, _ in self._targets.on(page)))
 
     def _answer(self, target: Target) -> Answer | None:
         if answer := self._answers.get(target.key):

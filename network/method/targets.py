@@ -1,5 +1,6 @@
 """From a link as written to what it cites."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
@@ -13,6 +14,8 @@ from .settings import Settings
 
 SHORT_LINK = "unresolved short link"
 SHARE_BUTTON = "share button"
+
+_FROM_ROOT = re.compile(r"/(?![/\\\s])")
 
 
 @dataclass(slots=True, eq=False)
@@ -61,18 +64,24 @@ class Targets:
         except Rejected:
             base = None
         origin = base and base.origin
-        skip = bool(base and skip_own and self._all_within(base, skip_own))
-        for link, text in page.links:
-            if link[:1] != "/" or link[1:2] in ("/", "\\", "\t", "\n", "\r"):
-                target = self.written(link, page.base)
-            elif skip:
-                continue
-            else:
-                # Menus repeat on every page of a site, and their links need only its origin.
-                target = self._written(link, origin)
+        links = page.links
+        if base and skip_own and self._all_within(base, skip_own):
+            own = _plainly_own(base.host)
+            links = [
+                link for link in links if not (_FROM_ROOT.match(link[0]) or link[0].startswith(own))
+            ]
+        for link, text in links:
+            # Menus repeat on every page of a site, and their links need only its origin.
+            target = self.written(link, origin if _FROM_ROOT.match(link) else page.base)
             if target:
                 yield target, text
 
     def _all_within(self, base: Address, page: Address) -> bool:
         host = base.host
         return host == page.host and not self.rule.divides(host) and not wrappers.may_wrap(host)
+
+
+def _plainly_own(host: str) -> tuple[str, ...]:
+    """Beginnings of links that cannot lead to a page on another host."""
+    origins = (f"{scheme}://{www}{host}/" for scheme in ("https", "http") for www in ("", "www."))
+    return *origins, "#", "javascript:", "mailto:", "tel:"

@@ -8,7 +8,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
-from functools import cache
+from functools import cache, lru_cache
 from http.cookiejar import CookieJar
 from typing import Any
 from urllib.parse import quote
@@ -132,14 +132,16 @@ class _Adapter(HTTPAdapter):
     """Keeps connections alive by origin, and skips the work of a session that crawls do not need."""
 
     def __init__(self, route: Route, connections: int) -> None:
-        super().__init__(min(512, os.sysconf("SC_OPEN_MAX") // 2), connections)
+        most = min(512, os.sysconf("SC_OPEN_MAX") // 4)
+        super().__init__(most, connections)
         self.manager = self.proxy_manager_for(route.proxy) if route.proxy else self.poolmanager
         self.manager.connection_pool_kw["ssl_context"] = _tls(route.ca_bundle)
         self.manager.pool_classes_by_scheme = {"http": _Pool, "https": _SecurePool}
         self.proxied = bool(route.proxy)
+        self._pool = lru_cache(most)(self.manager.connection_from_url)
 
     def get_connection_with_tls_context(self, request: Any, *args: Any, **kwargs: Any) -> Any:
-        return self.manager.connection_from_url(request.url[: request.url.index("/", 8)])
+        return self._pool(request.url[: request.url.index("/", 8)])
 
     def cert_verify(self, *args: Any, **kwargs: Any) -> None:
         """The shared context verifies."""

@@ -18,7 +18,7 @@ from .route import Route
 
 COLLECT_SECONDS = 0.1
 # The shares of the time that may go on running the method, with threads to spare and without.
-IDLE_SHARE, BUSY_SHARE = 0.25, 0.02
+IDLE_SHARE, BUSY_SHARE = 0.25, 0.1
 
 
 class Store(Protocol):
@@ -55,8 +55,13 @@ class Crawler:
         def lacking() -> list[list[Address]]:
             findings = locate(starts, reader)
             report(findings)
-            groups = [pages for one in findings.passes if (pages := one.lacking)]
-            return groups if read_ahead else groups[:1]
+            passes = [one for one in findings.passes if one.lacking]
+            # An actor whose size is unknown goes first: if it is large, it must not start last.
+            return [
+                [page for r in one.readings if bool(r.visits) == is_begun for page in r.lacking]
+                for one in (passes if read_ahead else passes[:1])
+                for is_begun in (False, True)
+            ]
 
         self.supply(reader, lacking)
         return locate(starts, reader)
