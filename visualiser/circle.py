@@ -72,7 +72,7 @@ def _draw_links(sheet: Sheet, body: Any, links: Sequence[Link], eye: Eye, core: 
 
     inner = [link for link in links if link.source in core and link.target in core]
     outer = [link for link in links if link.source not in core or link.target not in core]
-    for some, bend, most in ((outer, between, 0.34), (inner, across, 0.7)):
+    for some, bend, most in ((outer, between, 0.27), (inner, across, 0.7)):
         # The more links share the circle, the lighter each is drawn.
         density = max(1, len(some) / eye.inner)
         body.add(marks.draw_links(sheet, some, bend, opacity=max(0.12, most / density**0.45)))

@@ -10,10 +10,10 @@ from . import lettering
 from .selection import Link, Node
 from .sheet import Box
 
-CORE_TEXT, OUTER_TEXT = 7.8, 6.8
+CORE_TEXT, OUTER_TEXT = 8.2, 7.4
 LONGEST_LABEL = 150
 LABEL_GAP = 3.5
-_LEAST_RADIUS = 112
+_LEAST_RADIUS = 136
 _GROUP_GAP = 9
 _WIDEST_ARC = math.radians(62)  # of the periphery, to each side of the top
 

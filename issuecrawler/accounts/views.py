@@ -6,15 +6,12 @@ from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
+from issuecrawler.forms import posted
+
 from . import first_start, privileges
 from .forms import PASSWORD_HELP, AdministratorForm, UserForm
 from .models import User
 from .privileges import Privilege, Request, needs
-
-
-def posted(request: HttpRequest) -> tuple:
-    """The data and files that bind a form, or nothing if the form is only being shown."""
-    return (request.POST, request.FILES) if request.method == "POST" else ()
 
 
 def set_up(request: HttpRequest, token: str) -> HttpResponse:

@@ -1,13 +1,17 @@
 """What a crawl found, in words."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from typing import Any
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from network.method.pages import READABLE
-from network.method.result import About
+from network.method.result import About, Result, Role
 from network.method.tuning import CORE, PERIPHERY, Network
 from network.method.wording import counted
+
+MAX_RANKED = 500
 
 
 def in_words(network: Network) -> list[str]:
@@ -24,6 +28,26 @@ def in_words(network: Network) -> list[str]:
     core, periphery = len(network.ring(CORE)), len(network.ring(PERIPHERY))
     links = counted(len(network.edges), "link")
     return [*lines, f"{counted(core, 'actor')} in the core, {periphery} in the periphery, {links}."]
+
+
+def passes(result: Result) -> list[dict[str, Any]]:
+    """For each pass: its name, its counts, and the best page of each actor that it ranked."""
+    ranked: dict[int, dict[str, dict[str, Any]]] = defaultdict(dict)
+    for batch in result.batches("rankings"):
+        for row in batch.to_pylist():
+            if len(ranked[row["iteration"]]) < MAX_RANKED:
+                ranked[row["iteration"]].setdefault(row["actor"], row)
+    named = zip(result.about.settings.pass_names, result.about.passes, strict=False)
+    return [
+        {"name": name, "summary": summary, "ranking": list(ranked[number].values())}
+        for number, (name, summary) in enumerate(named, 1)
+    ]
+
+
+def prospects(result: Result) -> pa.Table:
+    """Actors that were cited and never read, by how many actors cite them."""
+    unread = result.actors.filter(pc.equal(result.actors["role"], Role.PROSPECT))
+    return unread.sort_by([("citing_actors", "descending")])
 
 
 def why_empty(network: Network) -> str:

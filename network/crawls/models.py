@@ -4,6 +4,7 @@ from django.urls import reverse
 
 from issuecrawler.jobs.models import Job
 from network.archive.models import SavedNetwork
+from network.method.settings import Settings
 
 
 class Draft(models.Model):
@@ -36,6 +37,10 @@ class Crawl(models.Model):
 
     def __str__(self) -> str:
         return str(self.job)
+
+    @property
+    def remedies(self) -> dict[str, Settings]:
+        return Settings.from_json(self.settings).remedies()
 
 
 class StoredPage(models.Model):

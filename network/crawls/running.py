@@ -101,4 +101,5 @@ def _progress(findings: Findings) -> dict[str, Any]:
         is_ahead = any(row["lacking"] for row in rows)
         total = summary.pages + summary.lacking
         rows.append(asdict(summary) | {"name": name, "total": total, "is_ahead": is_ahead})
-    return {"passes": rows}
+    is_colink = findings.reader.settings.method == "colink"
+    return {"passes": rows, "found": "Co-links" if is_colink else "New actors"}

@@ -10,7 +10,7 @@ import can_ada
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
-from .text import guess_encoding, printable
+from .text import printable
 
 MAX_TEXT = 200
 # A refresh that waits longer than this is a time-out or a slide show, not a redirect.
@@ -44,7 +44,7 @@ class Document:
 
 
 def read_html(body: bytes, url: str, content_type: str = "") -> Document:
-    encoding, text = html_to_unicode(content_type, body, auto_detect_fun=guess_encoding)
+    encoding, text = html_to_unicode(content_type, body, url=url)
     document = _parsing.submit(_parse, text.encode(errors="replace"), url).result()
     if encoding != "utf-8":
         document.links = [(_encode_query(link, encoding), text) for link, text in document.links]

@@ -2,29 +2,18 @@
 
 import re
 
-from charset_normalizer import from_bytes
+from w3lib.encoding import html_to_unicode
 
 from network.method.errors import InputError
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
-def guess_encoding(data: bytes) -> str | None:
-    """Among the encodings that editors and spreadsheets save without saying so."""
-    best = from_bytes(
-        data,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        threshold=10,
-        preemptive_behaviour=False,
-    ).best()
-    return best.encoding if best else None
-
-
 def decode(data: bytes, name: str) -> str:
-    text = data.decode(guess_encoding(data) or "utf-8", errors="replace")
+    text = html_to_unicode(None, data)[1]
     if "\x00" in text or text.startswith("%PDF"):
         raise InputError(f"{name} is not a text file. Save it as plain text or CSV and try again.")
-    return text.removeprefix("\ufeff")
+    return text
 
 
 def printable(text: str) -> str:

@@ -102,7 +102,7 @@ def _hosts(written: str) -> tuple[str, str]:
     if not _HOST.fullmatch(name) or len(name) > 253:
         raise Rejected("not a valid host name")
     if "xn--" in name:
-        name = can_ada.idna_decode(name)
+        name = can_ada.idna_decode(name.encode())
     while (www := _WWW.match(name)) and not domains.is_public_suffix(name[www.end() :]):
         name = name[www.end() :]
     for pattern, replacement in _MIRRORS:

@@ -96,7 +96,8 @@ class _Markup:
     def __init__(self) -> None:
         self.found: list[str] = []
         self.text: list[str] = []
-        self.hidden_until = ""
+        self.anchor = ""
+        self.is_code = False
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         link = attributes.get("href", "").strip() if tag in ("a", "area") else ""
@@ -105,23 +106,24 @@ class _Markup:
             self.flush()
         if is_absolute:
             self.found.append(link)
-        # An anchor's own text is often a shortened form of its address.
-        if tag in ("script", "style") or (is_absolute and tag == "a"):
-            self.hidden_until = tag
+            self.anchor = link
+        self.is_code = tag in ("script", "style")
 
     def end(self, tag: str) -> None:
-        if tag == self.hidden_until:
-            self.hidden_until = ""
-        if tag not in _INLINE:
+        if tag not in _INLINE or (tag == "a" and self.anchor):
             self.flush()
+        self.anchor = "" if tag in ("a", "area") else self.anchor
+        self.is_code = False
 
     def data(self, text: str) -> None:
-        if not self.hidden_until:
+        if not self.is_code:
             self.text.append(text)
 
     def flush(self) -> None:
-        self.found += _in_text("".join(self.text))
-        self.text = []
+        text, self.text = "".join(self.text), []
+        # An anchor's own text is often a shortened form of its address.
+        if not (self.anchor and text.rstrip().endswith(("…", "..."))):
+            self.found += (a for a in _in_text(text) if a.split("://")[-1] not in self.anchor)
 
     def close(self) -> list[str]:
         self.flush()

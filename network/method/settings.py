@@ -1,6 +1,6 @@
 """The choices that, with the pages, decide a network."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
 from . import exclusions as exclusion_lists
@@ -75,6 +75,16 @@ class Settings:
         if self.rounds:
             words[-1] += f" and {counted(self.max_actors, 'actor')}"
         return words
+
+    def remedies(self) -> dict[str, Self]:
+        """What can be tried when co-link finds nothing, each under its words."""
+        if self.method != "colink":
+            return {}
+        changed = {"by site": replace(self, by="site")}
+        if self.iterations > 1:
+            changed["with privilege"] = replace(self, privilege=True)
+            changed["with one iteration"] = replace(self, iterations=1, privilege=False)
+        return {words: settings for words, settings in changed.items() if settings != self}
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -1,5 +1,7 @@
 """robots.txt, as in RFC 9309."""
 
+import re
+
 from protego import Protego
 
 from network.method.addresses import Rejected, parse
@@ -10,14 +12,21 @@ from .route import AGENT
 MAX_BYTES = 512_000
 MAX_REDIRECTS = 5
 
+_AGENT_LINE = re.compile(r"(user-agent[ \t]*:[ \t]*)([a-z_-]+)[^\r\n]*", re.IGNORECASE)
+
 
 class Robots:
-    def __init__(self, body: bytes = b"") -> None:
-        self._rules = Protego.parse(body[:MAX_BYTES].decode("utf-8-sig", errors="replace"))
-        self.delay: float = self._rules.crawl_delay(AGENT) or 0
+    def __init__(self, body: bytes, agent: str = AGENT) -> None:
+        def exactly(line: re.Match[str]) -> str:
+            # Protego would also take a group for the first part of our name as ours.
+            return line[1] + (agent if line[2].lower() == agent.lower() else "-")
+
+        text = _AGENT_LINE.sub(exactly, body[:MAX_BYTES].decode("utf-8-sig", errors="replace"))
+        self._agent, self._rules = agent, Protego.parse(text)
+        self.delay: float = self._rules.crawl_delay(agent) or 0
 
     def allows(self, url: str) -> bool:
-        return self._rules.can_fetch(url, AGENT)
+        return self._rules.can_fetch(url, self._agent)
 
 
 def ask(client: Client, origin: str) -> tuple[Reply, str]:

@@ -1,0 +1,60 @@
+"""Gathering starting points in the browser, and having them checked meanwhile."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from issuecrawler.accounts.models import User
+from issuecrawler.jobs import tasks
+from issuecrawler.jobs.models import Job
+from network.method.addresses import Address, parse
+from network.method.errors import InputError
+from network.method.settings import MAX_STARTS
+
+from .models import Draft
+
+MAX_ADDRESSES = 2000
+KEPT_FOR = timedelta(days=30)
+
+
+def addresses(draft: Draft) -> list[Address]:
+    return [parse(url) for url in draft.starts]
+
+
+def new(owner: User) -> Draft:
+    for old in Draft.objects.filter(owner=owner, changed__lt=timezone.now() - KEPT_FOR):
+        discard(old)
+    return Draft(owner=owner)
+
+
+def merged(draft: Draft, more: Iterable[Address]) -> list[Address]:
+    distinct: dict[str, Address] = {}
+    for address in (*addresses(draft), *more):
+        distinct.setdefault(address.key, address)
+    if len(distinct) > MAX_ADDRESSES:
+        raise InputError(
+            f"That makes {len(distinct):,} addresses, and a crawl takes at most {MAX_STARTS}. "
+            "Give a part of them."
+        )
+    return list(distinct.values())
+
+
+@transaction.atomic
+def change(draft: Draft, starts: list[Address]) -> None:
+    draft.starts = [start.url for start in starts]
+    draft.save(update_fields=["starts", "changed"] if draft.pk else None)
+    # Deleting the job ends its lease, and so its process. What it has found is kept.
+    Job.objects.filter(draft=draft).delete()
+    if any(start.key not in draft.verdicts for start in starts[:MAX_STARTS]):
+        draft.job = Job.objects.create(
+            kind="check", queue=Job.Queue.SHORT, title="Starting points", owner=draft.owner
+        )
+        draft.save(update_fields=["job"])
+        tasks.enqueue(draft.job)
+
+
+def discard(draft: Draft) -> None:
+    Job.objects.filter(draft=draft).delete()
+    draft.delete()

@@ -1,0 +1,86 @@
+"""The real command in real processes, on a data directory of its own."""
+
+import os
+import re
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import requests
+
+PASSWORD = "tidal barrage 7"
+COMMAND = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
+
+
+def until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(0.05)
+    return value
+
+
+class Installation:
+    def __init__(self, folder, web):
+        self.folder, self.processes = folder, []
+        own = {"ISSUECRAWLER_DATA_DIR": str(folder / "data"), "ISSUECRAWLER_DELAY": "0"}
+        self.environment = os.environ | web.environment() | own
+
+    def start(self, *words):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        command = [*COMMAND, *map(str, words)]
+        self.processes.append(subprocess.Popen(command, env=self.environment, cwd=self.folder, **pipes))
+        return self.processes[-1]
+
+    def run(self, *words, status=0):
+        process = self.start(*words)
+        out, errors = process.communicate(timeout=120)
+        assert process.returncode == status, errors
+        return out + errors
+
+    def serve(self):
+        self.server, greeting = self.start("serve", "--port", 0), ""
+        while "Ctrl-C" not in greeting:
+            line = self.server.stdout.readline()
+            assert line, self.server.stderr.read()
+            greeting += line
+        self.url, *rest = re.findall(r"http://\S+", greeting)
+        self.url, self.set_up_link = self.url.rstrip("/"), rest[0] if rest else None
+
+    def administrator(self):
+        visitor = Visitor(self)
+        visitor.post(self.set_up_link, username="ada", password1=PASSWORD, password2=PASSWORD)
+        return visitor
+
+    def query(self, sql, *values):
+        database = self.folder / "data" / "issuecrawler.sqlite3"
+        with closing(sqlite3.connect(database, timeout=30)) as connection, connection:
+            return connection.execute(sql, values).fetchall()
+
+    def close(self):
+        for process in self.processes:
+            process.kill()
+            process.communicate()
+
+
+class Visitor:
+    def __init__(self, installation):
+        self.installation, self.session = installation, requests.Session()
+        self.session.trust_env = False
+
+    def get(self, path):
+        return self.session.get(path if "://" in path else self.installation.url + path)
+
+    def post(self, path, **data):
+        self.get("/sign-in/")
+        data["csrfmiddlewaretoken"] = self.session.cookies["csrftoken"]
+        response = self.session.post(path if "://" in path else self.installation.url + path, data)
+        response.raise_for_status()
+        return response
+
+    def launch(self, starts, **settings):
+        draft = self.post("/", text=starts).url
+        return self.post(f"{draft}launch/", title="Test", **settings).url

@@ -1,0 +1,68 @@
+import signal
+import time
+from collections import Counter
+
+import pytest
+
+from tests.installation import until
+from tests.loopback import links
+
+
+@pytest.fixture
+def crawling(installation, web):
+    """A server in the middle of a crawl, and its administrator."""
+    for host in ("a.org", "b.org"):
+        web.pages[host] = links(*(f"/{n}" for n in range(30)))
+        web.pages |= {f"{host}/{n}": links("x.org") for n in range(30)}
+    installation.environment["ISSUECRAWLER_DELAY"] = "0.2"
+    installation.serve()
+    visitor = installation.administrator()
+    visitor.launch("http://a.org http://b.org", iterations=1)
+    until(lambda: len(web.asked()) > 12)
+    return visitor
+
+
+def crawl_job(installation):
+    return installation.query("SELECT id, state FROM jobs_job WHERE kind = 'crawl'")[0]
+
+
+def assert_no_more_requests(web):
+    time.sleep(2)
+    asked = len(web.log)
+    time.sleep(1)
+    assert len(web.log) == asked < 60
+
+
+def test_cancel_stops_the_requests(installation, web, crawling):
+    assert "Iteration 1" in crawling.get("/lobby/").text
+
+    crawling.post(f"/jobs/{crawl_job(installation)[0]}/cancel/")
+
+    assert_no_more_requests(web)
+    assert crawl_job(installation)[1] == "cancelled"
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+def test_a_crawl_stops_with_its_server_and_goes_on_at_the_next_start(installation, web, crawling, stop):
+    installation.server.send_signal(stop)
+    status = installation.server.wait(15)
+    assert_no_more_requests(web)
+    assert (status, crawl_job(installation)[1]) in [(0, "queued"), (-9, "running")]
+    stored = {key for (key,) in installation.query("SELECT key FROM crawls_storedpage")}
+    web.log.clear()
+    # As if the fifteen seconds of a killed worker's lease had passed.
+    installation.query("UPDATE jobs_job SET lease_until = '2000-01-01'")
+
+    installation.environment["ISSUECRAWLER_DELAY"] = "0"
+    installation.serve()
+    until(lambda: crawl_job(installation)[1] == "done")
+
+    assert installation.set_up_link is None
+    assert len(stored) > 5
+    assert not stored & Counter(web.fetched()).keys()
+    rows = crawling.get("/networks/1/network.csv").text.split()
+    assert rows[1:] == ["a.org,x.org,Directed,30", "b.org,x.org,Directed,30"]
+
+
+def test_a_port_that_is_taken_is_named(installation, web):
+    assert "Try another --port" in installation.run("serve", "--port", web.server.server_port, status=2)

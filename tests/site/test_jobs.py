@@ -1,0 +1,96 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from issuecrawler.jobs import leases, queues
+from issuecrawler.jobs.leases import LeaseLost
+from issuecrawler.jobs.models import Job
+from network.crawls.politeness import SharedLanes
+
+
+def queue(users, *owners):
+    return [Job.objects.create(kind="crawl", title=name, owner=users[name]) for name in owners]
+
+
+def expire():
+    Job.objects.update(lease_until=timezone.now() - timedelta(seconds=1))
+
+
+def test_users_take_turns_however_many_jobs_each_has_queued(client, users):
+    a1, a2, a3, b1, b2, c1 = queue(users, *["map_maker"] * 3, *["cartographer"] * 2, "publisher")
+
+    assert queues.waiting("long") == [a1, b1, c1, a2, b2, a3]
+    client.force_login(users["publisher"])
+    assert "3rd in the queue" in client.get("/lobby/").text
+    assert [leases.claim("long").job_id for _ in range(5)] == [j.pk for j in (a1, b1, c1, a2, b2)]
+
+
+def test_one_user_cannot_take_every_place(users):
+    queue(users, *["map_maker"] * 4)
+
+    assert [bool(leases.claim("long")) for _ in range(3)] == [True, True, False]
+
+
+def test_whoever_was_served_longest_ago_goes_next(users):
+    _, second, other = queue(users, "map_maker", "map_maker", "publisher")
+
+    leases.claim("long").end(Job.State.DONE)
+
+    assert queues.waiting("long") == [other, second]
+
+
+def test_an_expired_lease_is_queued_again_and_its_holder_can_write_no_more(users):
+    queue(users, "map_maker")
+    old = leases.claim("long")
+    expire()
+
+    leases.recover_expired()
+    new = leases.claim("long")
+    old.end(Job.State.DONE)
+
+    assert new.job_id == old.job_id
+    assert Job.objects.get().state == "running"
+    with pytest.raises(LeaseLost), old.held():
+        pass
+
+
+def test_a_job_that_keeps_dying_fails(users):
+    queue(users, "map_maker")
+
+    for _ in range(leases.MAX_MISHAPS):
+        leases.claim("long").abandon()
+
+    assert "died 5 times" in Job.objects.get(state="failed").error
+
+
+def test_no_server_takes_over_a_commands_job(db):
+    job = Job.objects.create(kind="crawl", detached=True)
+    assert leases.claim("long") is None
+    leases.seize(job.pk)
+    expire()
+
+    leases.recover_expired()
+
+    assert leases.claim("long") is None
+    assert Job.objects.get().state == "failed"
+
+
+def test_the_lobby_makes_no_more_queries_for_more_jobs(client, user, users, django_assert_max_num_queries):
+    queue(users, *["cartographer"] * 30)
+
+    with django_assert_max_num_queries(8):
+        assert client.get("/lobby/").text.count("in the queue") == 30
+
+
+def test_a_lane_is_handed_over_with_its_next_start(users):
+    queue(users, "map_maker", "publisher")
+    one, other = (SharedLanes(leases.claim("long"), delay=1) for _ in range(2))
+    nothing = {"take": (), "give": {}, "pause": {}}
+
+    assert list(one.trade(**nothing | {"take": ["a.org"]}).granted) == ["a.org"]
+    assert other.trade(**nothing | {"take": ["a.org"]}).granted == {}
+    assert one.trade(**nothing).asked_back == ["a.org"]
+    one.trade(**nothing | {"give": {"a.org": 123.0}, "pause": {"b.org": 9e9}})
+    assert one.trade(**nothing | {"take": ["a.org"]}).granted == {}
+    assert other.trade(**nothing | {"take": ["a.org"]}) == ({"a.org": 123.0}, ["a.org"], ["b.org"])
