@@ -10,7 +10,9 @@ from network.method.errors import InputError
 
 from .environment import BadSetting
 
-OUTPUT_HELP = "file to write; its ending (.svg, .xml, .gexf, .csv) picks the format; can be repeated"
+OUTPUT_HELP = (
+    "file to write; its ending (.svg, .xml, .gexf, .csv) picks the format; can be repeated"
+)
 
 
 def main() -> None:
@@ -60,10 +62,16 @@ def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     serve.add_argument("--port", type=int, default=8000, help="default: %(default)s")
 
     crawl = commands.add_parser("crawl", help="locate a network from starting points")
-    crawl.add_argument("starts", nargs="*", metavar="FILE|URL", help="any text, HTML or CSV; - reads input")
+    crawl.add_argument(
+        "starts", nargs="*", metavar="FILE|URL", help="any text, HTML or CSV; - reads input"
+    )
     _add_crawl_settings(crawl)
-    crawl.add_argument("--delay", type=float, metavar="S", help="seconds between requests to a host")
-    crawl.add_argument("--resume", type=int, metavar="ID", help="go on with a crawl that was stopped")
+    crawl.add_argument(
+        "--delay", type=float, metavar="S", help="seconds between requests to a host"
+    )
+    crawl.add_argument(
+        "--resume", type=int, metavar="ID", help="go on with a crawl that was stopped"
+    )
     _add_result_options(crawl)
 
     _add_result_options(commands.add_parser("demo", help="crawl the bundled fictional web"))

@@ -1,4 +1,4 @@
-"""Reading the operator's `ISSUECRAWLER_*` variables. A bad value stops start-up and names itself."""
+"""The operator's `ISSUECRAWLER_*` variables. A bad value stops start-up and names itself."""
 
 import os
 import secrets

@@ -57,7 +57,10 @@ TEMPLATES = [
         # Inside the package once installed, and beside it in a checkout.
         "DIRS": [PACKAGE / "templates", PACKAGE.parent / "templates"],
         "OPTIONS": {
-            "builtins": ["django.contrib.humanize.templatetags.humanize", "django.templatetags.static"],
+            "builtins": [
+                "django.contrib.humanize.templatetags.humanize",
+                "django.templatetags.static",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

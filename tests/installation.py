@@ -24,15 +24,17 @@ def until(condition, seconds=60):
 
 
 class Installation:
-    def __init__(self, folder, web):
-        self.folder, self.processes = folder, []
+    def __init__(self, folder, web, command=COMMAND):
+        self.folder, self.command, self.processes = folder, command, []
         own = {"ISSUECRAWLER_DATA_DIR": str(folder / "data"), "ISSUECRAWLER_DELAY": "0"}
         self.environment = os.environ | web.environment() | own
 
     def start(self, *words):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        command = [*COMMAND, *map(str, words)]
-        self.processes.append(subprocess.Popen(command, env=self.environment, cwd=self.folder, **pipes))
+        command = [*self.command, *map(str, words)]
+        self.processes.append(
+            subprocess.Popen(command, env=self.environment, cwd=self.folder, **pipes)
+        )
         return self.processes[-1]
 
     def run(self, *words, status=0):

@@ -14,7 +14,9 @@ from network.web.route import Route
 
 
 def links(*targets):
-    return "".join(f'<a href="{t if t[0] == "/" or ":" in t else "http://" + t}">on {t}</a>' for t in targets)
+    return "".join(
+        f'<a href="{t if t[0] == "/" or ":" in t else "http://" + t}">on {t}</a>' for t in targets
+    )
 
 
 def redirect(location, status=302, **headers):
@@ -99,7 +101,11 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         web = self.server.web
-        url = self.path if "://" in self.path[:8] else f"{self.scheme}://{self.headers['Host']}{self.path}"
+        url = (
+            self.path
+            if "://" in self.path[:8]
+            else f"{self.scheme}://{self.headers['Host']}{self.path}"
+        )
         parts = urlsplit(url)
         host, path = parts.netloc.removeprefix("www."), url.split(parts.netloc, 1)[1]
         web.log.append(Request(time.monotonic(), url, host, path, dict(self.headers)))

@@ -43,7 +43,9 @@ def reader_of(web, asked=None):
             return Page(address.url, Outcome.REDIRECT, hops=[absolute(links[2:].strip())])
         written = [(absolute(link), f"on {link}") for link in links.split()]
         fetched = int(NOW.timestamp())
-        return Page(address.url, Outcome.READ, base=address.url, links=written, fetched=fetched, **fields)
+        return Page(
+            address.url, Outcome.READ, base=address.url, links=written, fetched=fetched, **fields
+        )
 
     return read
 

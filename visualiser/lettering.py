@@ -45,7 +45,7 @@ def wrap(text: str, size: float, room: float) -> list[str]:
         if lines[-1] and width(f"{lines[-1]} {word}", size) > room:
             lines.append("")
         lines[-1] = f"{lines[-1]} {shorten(word, size, room)}".lstrip()
-    return lines
+    return [line for line in lines if line]
 
 
 @lru_cache(maxsize=4096)

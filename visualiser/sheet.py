@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from svgwrite import Drawing
 
-from network.method.tuning import CORE, Network
+from network.method.tuning import CORE, PERIPHERY, Network
 from network.method.wording import counted
 
 from . import lettering
@@ -141,9 +141,9 @@ class Sheet:
 
 
 def _summary(network: Network) -> str:
-    core = len(network.ring(CORE))
+    core, periphery = len(network.ring(CORE)), len(network.ring(PERIPHERY))
     parts = [
-        f"{counted(core, 'actor')} in the core, {len(network.ring('periphery')):,} in the periphery",
+        f"{counted(core, 'actor')} in the core, {periphery:,} in the periphery",
         counted(len(network.edges), "link"),
         f"{network.about.ended.day} {network.about.ended:%B %Y}",
     ]

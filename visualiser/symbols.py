@@ -1,4 +1,4 @@
-"""An actor's symbol. Each category has a shape as well as a colour, for print in black and white."""
+"""An actor's symbol. Each category has a shape as well as a colour, for print in grey."""
 
 import math
 from collections.abc import Mapping
@@ -33,7 +33,9 @@ class Symbols:
             name: _SHAPES[name] if name in _SHAPES else next(further) for name in colours
         }
 
-    def draw(self, category: str, x: float, y: float, radius: float, *, hollow: bool = False) -> Any:
+    def draw(
+        self, category: str, x: float, y: float, radius: float, *, hollow: bool = False
+    ) -> Any:
         colour = self.colours[category]
         paint = {"fill": colour, "stroke": darker(colour), "stroke_width": 0.5}
         if hollow:
@@ -46,7 +48,9 @@ class Symbols:
         for corner in range(corners):
             angle = math.radians(turn + 360 * corner / corners)
             far = reach * (dent if corner % 2 else 1)
-            points.append((round(x + far * math.sin(angle), 1), round(y - far * math.cos(angle), 1)))
+            points.append(
+                (round(x + far * math.sin(angle), 1), round(y - far * math.cos(angle), 1))
+            )
         return self._drawing.polygon(points, stroke_linejoin="round", **paint)
 
     def start_ring(self, x: float, y: float, radius: float) -> Any:

@@ -26,7 +26,7 @@ def run(options: Namespace) -> None:
 
 
 def _create(options: Namespace) -> Crawl:
-    starts = {}
+    starts: dict[str, Address] = {}
     for word in options.starts:
         for address in _addresses(word):
             starts.setdefault(address.key, address)
@@ -63,7 +63,9 @@ def _addresses(word: str) -> list[Address]:
 
 def _chosen_settings(options: Namespace) -> dict:
     given = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
-    chosen = {name: value for name, value in given.items() if value is not None and value is not False}
+    chosen = {
+        name: value for name, value in given.items() if value is not None and value is not False
+    }
     if options.actors:
         chosen["declared"] = address_lists.read_declared(_text(options.actors), options.actors)
     if options.exclusions:

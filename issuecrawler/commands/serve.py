@@ -36,7 +36,10 @@ def run(options: Namespace) -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     with embedded.worker():
-        _greet(settings.SITE_URL or _address(options.host, getattr(server, "effective_port", options.port)))
+        _greet(
+            settings.SITE_URL
+            or _address(options.host, getattr(server, "effective_port", options.port))
+        )
         server.run()
 
 
@@ -48,5 +51,10 @@ def _address(host: str, port: int) -> str:
 def _greet(address: str) -> None:
     lines = [f"Issue Crawler is running at {address}/", f"Its data is in {settings.DATA_DIR}"]
     if path := first_start.path():
-        lines += ["", "Open this link to create the administrator. It works once:", address + path, ""]
+        lines += [
+            "",
+            "Open this link to create the administrator. It works once:",
+            address + path,
+            "",
+        ]
     print(*lines, "Press Ctrl-C to stop.", sep="\n", flush=True)

@@ -1,5 +1,6 @@
 """What the commands share: files in and out, and a crawl that runs in the terminal."""
 
+import gc
 import os
 import signal
 import sys
@@ -45,7 +46,9 @@ def check_outputs(paths: Sequence[Path]) -> None:
     for path in paths:
         exports.for_file(path.name)
         if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-            raise InputError(f"{path} cannot be written. Check that its folder exists and is yours.")
+            raise InputError(
+                f"{path} cannot be written. Check that its folder exists and is yours."
+            )
 
 
 def write_outputs(network: Network, paths: Sequence[Path]) -> None:
@@ -64,6 +67,7 @@ def run_crawl(crawl: Crawl, outputs: Sequence[Path]) -> None:
         again = f"issuecrawler crawl --resume {crawl.job.pk}"
         say(f"Crawl {crawl.job.pk}. If it is stopped, go on with: {again} -o OUT")
         _run_job(crawl.job)
+        gc.collect()  # what the crawl held makes room for the exports
     saved = SavedNetwork.objects.get(crawl=crawl)
     network = saved.view()
     for line in findings.in_words(network):
@@ -75,8 +79,11 @@ def _run_job(job: Job) -> None:
     lease, ended = leases.seize(job.pk), threading.Event()
 
     def keep_lease() -> None:
-        if not lease.keep(until=ended.wait) and Job.objects.get(pk=job.pk).state != Job.State.DONE:
-            ended.wait(0.5) or _leave("The crawl was cancelled, or taken over by another command.")
+        # The lease also ends with the job, but then the command carries on within moments.
+        is_lost = not lease.keep(until=ended.wait) and not ended.wait(1)
+        if is_lost and not Job.objects.filter(pk=job.pk, state=Job.State.DONE).exists():
+            say("The crawl was cancelled, or taken over by another command.")
+            os._exit(1)
 
     threading.Thread(target=keep_lease, daemon=True).start()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -92,11 +99,6 @@ def _run_job(job: Job) -> None:
     job.refresh_from_db()
     if job.state != Job.State.DONE:
         sys.exit(f"issuecrawler: {job.error or 'The crawl was cancelled.'}")
-
-
-def _leave(message: str) -> None:
-    say(message)
-    os._exit(1)
 
 
 @contextmanager
@@ -117,6 +119,8 @@ def _progress() -> Iterator[running.Watcher | None]:
                 counts = "{actors} sites, {pages:,} pages, {failures:,} failures".format(**row)
                 counts += f", {row['colinks']:,} kept" if row["colinks"] is not None else ""
                 total = max(row["total"], 1)
-                bars.update(bars.task_ids[place], completed=row["pages"], total=total, counts=counts)
+                bars.update(
+                    bars.task_ids[place], completed=row["pages"], total=total, counts=counts
+                )
 
         yield show

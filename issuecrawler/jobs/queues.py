@@ -16,7 +16,7 @@ def places(queue: str) -> int:
 
 
 def waiting(queue: str) -> list[Job]:
-    """Queued jobs in turn: first the user with the fewest running, then the one served longest ago."""
+    """Queued jobs in turn: the user with the fewest running, then the one served longest ago."""
     jobs = Job.objects.filter(queue=queue, detached=False)
     lines: dict[int | None, deque[Job]] = defaultdict(deque)
     for job in jobs.filter(state=Job.State.QUEUED).only("owner").order_by("pk"):

@@ -56,4 +56,6 @@ def run(lease: Lease, watcher: Watcher | None = None) -> None:
     except Exception as error:
         log.exception("Job %s failed", job.pk)
         cause = getattr(error, "strerror", None) or type(error).__name__
-        lease.end(Job.State.FAILED, error=f"It was stopped by an error ({cause}). The log has more.")
+        lease.end(
+            Job.State.FAILED, error=f"It was stopped by an error ({cause}). The log has more."
+        )

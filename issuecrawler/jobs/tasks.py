@@ -53,7 +53,14 @@ def tick() -> None:
 def supervise(lease: Lease) -> None:
     """Run a job in a child process for as long as its lease holds."""
     # -P keeps a stray `network.py` in the working directory from being imported.
-    command = [sys.executable, "-P", "-m", "issuecrawler.jobs.child", str(lease.job_id), lease.token]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        "issuecrawler.jobs.child",
+        str(lease.job_id),
+        lease.token,
+    ]
     with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as child:
         try:
             lease.keep(until=lambda seconds: stopping.wait(seconds) or child.poll() is not None)

@@ -35,5 +35,7 @@ def for_file(name: str) -> Export:
     matching = [export for export in EXPORTS if name.lower().endswith(f".{export.ending}")]
     if not matching:
         endings = ", ".join(f".{export.ending}" for export in EXPORTS)
-        raise InputError(f"The format of {name} is not known. Let its name end in one of {endings}.")
+        raise InputError(
+            f"The format of {name} is not known. Let its name end in one of {endings}."
+        )
     return max(matching, key=lambda export: len(export.ending))

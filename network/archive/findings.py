@@ -19,7 +19,7 @@ def in_words(network: Network) -> list[str]:
     lines = [
         f"{name}: {one.readable} of {counted(one.actors, 'actor')} could be read"
         + (f"; {one.kept} went on" if one.colinks is not None else "")
-        + (f", and {one.cut} were cut by the ceiling." if one.cut else ".")
+        + (f", and the ceiling cut {one.cut}." if one.cut else ".")
         for name, one in zip(about.settings.pass_names, about.passes, strict=True)
     ]
     if reason := why_empty(network):

@@ -14,7 +14,6 @@ from network.method import tuning
 from network.method.result import Result
 
 
-
 def result_path(folder: str) -> Path:
     return settings.DATA_DIR / "results" / folder
 

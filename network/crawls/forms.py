@@ -105,7 +105,7 @@ class LaunchForm(forms.Form):
     privilege = forms.BooleanField(
         label="Privilege the starting points",
         required=False,
-        help_text="When you are sure of their relevance, or some sites are down or refuse crawlers.",
+        help_text="When sure of their relevance, or when some sites are down or refuse crawlers.",
     )
     max_pages = forms.IntegerField(
         label="Most pages for an actor",
@@ -179,7 +179,7 @@ class LaunchForm(forms.Form):
         return Settings(**{field.name: self.cleaned_data[field.name] for field in fields(Settings)})
 
     @property
-    def description(self) -> dict[str, str]:
+    def description(self) -> dict[str, Any]:
         return {name: self.cleaned_data[name] for name in ("title", "keywords", "notes")}
 
 

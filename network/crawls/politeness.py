@@ -31,7 +31,9 @@ class SharedLanes:
         granted: dict[str, float] = {}
         if take or give or pause:
             with self._lease.held():
-                running = Job.objects.filter(state=Job.State.RUNNING, lease_until__gt=timezone.now())
+                running = Job.objects.filter(
+                    state=Job.State.RUNNING, lease_until__gt=timezone.now()
+                )
                 alive = set(running.values_list("pk", flat=True))
                 self._give(give, alive)
                 granted = self._take(take, alive)

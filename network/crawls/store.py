@@ -3,6 +3,7 @@
 import json
 import zlib
 from collections.abc import Mapping
+from typing import Any
 
 from django.db import connection
 
@@ -43,8 +44,10 @@ class PageStore:
             some = pages.filter(pk__in=ids[start : start + _COPY_ROWS])
             self._insert(list(some.values_list("key", "outcome", "data")))
 
-    def _insert(self, rows: list[tuple[str, str, bytes]]) -> None:
-        pages = [StoredPage(None, self._crawl.pk, *row) for row in rows]
+    def _insert(self, rows: list[tuple[str, str, Any]]) -> None:
+        pages = [
+            StoredPage(None, self._crawl.pk, key, outcome, data) for key, outcome, data in rows
+        ]
         with self._lease.held():
             StoredPage.objects.bulk_create(pages)
         self._ids.update((page.key, page.pk) for page in pages)

@@ -81,7 +81,9 @@ def launch(request: Request, pk: int) -> HttpResponse:
         try:
             with transaction.atomic():
                 starts = drafts.addresses(found)
-                crawl = launching.create(starts, form.settings, owner=request.user, **form.description)
+                crawl = launching.create(
+                    starts, form.settings, owner=request.user, **form.description
+                )
                 drafts.discard(found)
             return _queue(crawl)
         except InputError as error:

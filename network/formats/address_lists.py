@@ -40,7 +40,9 @@ def read_declared(text: str, name: str) -> tuple[Declared, ...]:
     first = next((place for place, row in enumerate(rows) if _holds(row)), None)
     if first is None:
         if rows:
-            raise InputError(f"{name} holds no addresses. Give one such as b.org/blog on each line.")
+            raise InputError(
+                f"{name} holds no addresses. Give one such as b.org/blog on each line."
+            )
         return ()
     titles = rows[first - 1].cells if first else []
     body = [row for row in rows[first:] if row.cells != titles and not _is_remark(row, titles)]
@@ -105,7 +107,9 @@ def _actor(row: Row, column: int, titles: list[str], name: str) -> Declared:
         problem = f"“{cell[:80]}” is not an address" if cell else "the address is missing"
         raise InputError(f"{name}, line {row.line}: {problem}. Give one such as b.org/blog.")
     tags = {
-        printable(titles[n] if n < len(titles) and titles[n] else f"column {n + 1}"): printable(text)
+        printable(titles[n] if n < len(titles) and titles[n] else f"column {n + 1}"): printable(
+            text
+        )
         for n, text in enumerate(row.cells)
         if n != column and text
     }

@@ -99,7 +99,9 @@ def _collect(document: Document, root: etree._Element) -> None:
 
 
 def _read_meta(document: Document, meta: etree._Element) -> None:
-    name = meta.get("http-equiv") or meta.get("property") or meta.get("name") or meta.get("itemprop")
+    name = (
+        meta.get("http-equiv") or meta.get("property") or meta.get("name") or meta.get("itemprop")
+    )
     name, content = (name or "").strip().lower(), meta.get("content", "")
     if name == "refresh" and meta.get("http-equiv"):
         # A page with links of its own need not be left for its no-script twin.

@@ -43,7 +43,7 @@ def examine(start: Address, reader: Reader) -> Verdict | None:
     if not trail or len(reader.web.lacking) > lacking:
         return None
     if trail.outcome is not Outcome.READ:
-        return Verdict(_TROUBLE.get(trail.outcome, Health.DEAD), trail.detail)
+        return Verdict(_TROUBLE.get(trail.outcome, Health.DEAD), trail.detail or trail.outcome)
     links = _outward(parts, reader)
     found = counted(links, "outward link")
     if trail.end.key != trail.stops[0].key:

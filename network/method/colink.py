@@ -9,7 +9,7 @@ from zlib import crc32
 
 from .actors import Actor
 from .addresses import Address
-from .reading import Entry, Reader, Reading
+from .reading import Entry, Reader, Reading, Visit
 from .settings import MIN_AUTHORITY
 from .targets import Target
 
@@ -30,24 +30,6 @@ class Cited(NamedTuple):
     link: Target  # the first link to it
 
 
-@dataclass
-class Tally:
-    """How many voices, and how many of their pages, cite each target."""
-
-    authority: Counter[str] = field(default_factory=Counter)
-    pages: Counter[str] = field(default_factory=Counter)
-    actors: dict[str, Actor] = field(default_factory=dict)
-    links: dict[str, Target] = field(default_factory=dict)
-
-    def ranked(self, least: int) -> list[Cited]:
-        cited = (
-            Cited(key, self.actors[key], authority, self.pages[key], self.links[key])
-            for key, authority in self.authority.items()
-            if authority >= least
-        )
-        return sorted(cited, key=rank)
-
-
 def rank(cited: Cited) -> tuple[int, int, int, str]:
     # A checksum breaks ties, because the alphabet would favour names from a to f.
     return -cited.authority, -cited.pages, crc32(cited.actor.name.encode()), cited.key
@@ -56,7 +38,7 @@ def rank(cited: Cited) -> tuple[int, int, int, str]:
 @dataclass
 class Pass:
     readings: list[Reading]
-    tally: Tally | None = None  # the last pass is not counted
+    tally: list[Cited] | None = None  # the last pass is not counted
     ranking: list[tuple[Cited, Fate]] = field(default_factory=list)
 
     @property
@@ -104,7 +86,8 @@ def iterate(readings: list[Reading], reader: Reader) -> Pass:
 
     def work() -> Pass:
         tally = count(readings, reader, by=reader.settings.by)
-        return Pass(readings, tally, select(tally.ranked(MIN_AUTHORITY), reader))
+        colinks = [cited for cited in tally if cited.authority >= MIN_AUTHORITY]
+        return Pass(readings, tally, select(colinks, reader))
 
     identity = tuple(readings), tuple(reader.moves.now.items())
     return reader.once(identity, work, is_final=lambda one: not one.lacking)
@@ -117,19 +100,23 @@ def snowball(starts: list[Entry], reader: Reader) -> list[Pass]:
         last = passes[-1]
         members = {reader.moves.current(r.actor) for one in passes for r in one.readings}
         last.tally = count(last.readings, reader, by="site")
-        last.ranking = select(last.tally.ranked(1), reader, members=members)
+        last.ranking = select(last.tally, reader, members=members)
         passes.append(Pass(reader.read([entry(cited, reader) for cited in last.kept])))
     return passes
 
 
-def count(readings: Iterable[Reading], reader: Reader, *, by: str) -> Tally:
-    """The authority of a target is the number of other voices of this pass that link to it."""
-    tally, moved, by_site = Tally(), reader.moves.now, by == "site"
-    cited_by: dict[str, set[str]] = defaultdict(set)
+def count(readings: Iterable[Reading], reader: Reader, *, by: str) -> list[Cited]:
+    """Rank targets by authority: the number of other voices of this pass that link to them."""
+    moved, by_site = reader.moves.now, by == "site"
+    authority: Counter[str] = Counter()
+    pages: Counter[str] = Counter()
+    links: dict[str, Target] = {}
+    visits_of: dict[str, list[Visit]] = defaultdict(list)
     for reading in readings:
-        voice = moved.get(reading.actor.name, reading.actor).voice
+        visits_of[reader.moves.current(reading.actor).voice] += reading.visits
+    for voice, visits in visits_of.items():
         citations: list[str] = []
-        for visit in reading.visits:
+        for visit in visits:
             keys = set()
             for link in visit.links:
                 actor = moved.get(link.actor.name, link.actor)
@@ -137,14 +124,28 @@ def count(readings: Iterable[Reading], reader: Reader, *, by: str) -> Tally:
                     continue
                 key = actor.home if by_site or link.is_home else link.key
                 keys.add(key)
-                if key not in tally.links:
-                    tally.links[key], tally.actors[key] = link, actor
+                links.setdefault(key, link)
             citations += keys
-        tally.pages.update(citations)
-        cited_by[voice].update(citations)
-    for keys in cited_by.values():
-        tally.authority.update(keys)
-    return tally
+        pages.update(citations)
+        authority.update(set(citations))
+    return ranked(
+        Cited(key, moved.get(link.actor.name, link.actor), authority[key], pages[key], link)
+        for key, link in links.items()
+    )
+
+
+def ranked(targets: Iterable[Cited]) -> list[Cited]:
+    """Best first. Of an actor's many pages that one voice cites, only the best is of any use."""
+    colinks, singles = [], dict[Actor, Cited]()
+    for cited in targets:
+        if cited.authority >= MIN_AUTHORITY:
+            colinks.append(cited)
+        elif not (best := singles.get(cited.actor)) or (-cited.pages, cited.key) < (
+            -best.pages,
+            best.key,
+        ):
+            singles[cited.actor] = cited
+    return sorted([*colinks, *singles.values()], key=rank)
 
 
 def select(

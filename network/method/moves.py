@@ -38,7 +38,7 @@ class Moves:
 def _is_move(home: Target, end: Target) -> bool:
     if end.actor.kind is Kind.PLATFORM:
         return False
-    old, new = home.address.host, end.address.host
+    old, new = home.host, end.host
     if domains.hosted_blog(old) and new == domains.registrable(old):
         return False  # a closed blog leads to the service that hosted it
     same_owner = Kind.ACCOUNT not in (home.actor.kind, end.actor.kind)
@@ -47,5 +47,5 @@ def _is_move(home: Target, end: Target) -> bool:
 
 def _can_take_in(home: Target, end: Target) -> bool:
     """A section that leads back to the site around it does not become that whole site."""
-    whole_host = home.key == home.address.host
-    return whole_host or (end.is_home and end.address.host != home.address.host)
+    whole_host = home.key == home.host
+    return whole_host or (end.is_home and end.host != home.host)

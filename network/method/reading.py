@@ -39,7 +39,7 @@ class Visit(NamedTuple):
     outcome: Outcome
     detail: str = ""
     links: tuple[Target, ...] = ()  # those that leave the actor
-    texts: tuple[str, ...] = ()
+    texts: str = ""  # a line for each link
     answer: Answer | None = None
 
 
@@ -131,7 +131,7 @@ class Reader:
             reading.lacking = self.web.lacking
             return reading
 
-        identity = actor, names, tuple(page.address.url for page in entries)
+        identity = actor, names, tuple(page.url for page in entries)
         return self.once(identity, walk, is_final=lambda reading: not reading.lacking)
 
     def once(self, identity: Hashable, work: Callable[[], T], is_final: Callable[[T], bool]) -> T:
@@ -187,7 +187,9 @@ class Reader:
     def _parts(self, trail: Trail) -> list[Answer]:
         if trail.outcome is not Outcome.READ or not trail.answer:
             return []
-        return self.web.parts(trail.answer, self.stops_at) if trail.answer.frames else [trail.answer]
+        return (
+            self.web.parts(trail.answer, self.stops_at) if trail.answer.frames else [trail.answer]
+        )
 
     def _inner(self, parts: list[Answer], names: frozenset[str], found: set[str]) -> list[Target]:
         inner = []
@@ -201,7 +203,7 @@ class Reader:
 
     def _visit(self, trail: Trail, parts: list[Answer]) -> Visit:
         links: tuple[Target, ...] = ()
-        texts: tuple[str, ...] = ()
+        texts = ""
         for part in parts:
             short = part.has_short_links
             links += tuple(map(self.web.lengthen, part.outward)) if short else part.outward
@@ -216,4 +218,4 @@ class Reader:
         # Where the link does not count, nothing has been learnt of whom the actor cites.
         outcome = Outcome.UNREACHABLE if self.dropped(trail.end) else Outcome.REDIRECT
         page = own[-1] if own else trail.stops[0]
-        return Visit(page, outcome, f"redirects to {trail.end.key}", (trail.end,), ("",))
+        return Visit(page, outcome, f"redirects to {trail.end.key}", (trail.end,), "\n")

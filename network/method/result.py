@@ -122,7 +122,7 @@ class About:
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Self:
-        rebuilt = {
+        rebuilt: dict[str, Any] = {
             "settings": Settings.from_json(values["settings"]),
             "started": datetime.fromisoformat(values["started"]),
             "ended": datetime.fromisoformat(values["ended"]),

@@ -92,7 +92,8 @@ class Settings:
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Self:
         declared = (Declared(**d | {"prefixes": tuple(d["prefixes"])}) for d in values["declared"])
-        lists = {"exclusions": tuple(values["exclusions"]), "declared": tuple(declared)}
+        lists: dict[str, Any] = {
+            "exclusions": tuple(values["exclusions"]),
+            "declared": tuple(declared),
+        }
         return cls(**values | lists)
-
-

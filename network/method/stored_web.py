@@ -25,7 +25,7 @@ class Answer:
     fetched: int | None
     frames: tuple[Target, ...]
     outward: tuple[Target, ...]
-    texts: tuple[str, ...]  # of the outward links
+    texts: str  # of the outward links, a line each: a million small strings would fill the memory
     has_short_links: bool
     links: tuple[Target, ...] | None = None  # all of them
 
@@ -135,7 +135,7 @@ class StoredWeb:
             fetched=page.fetched,
             frames=tuple(frame for frame in frames if frame and not frame.address.is_file),
             outward=tuple(target for target, _ in outward.values()),
-            texts=tuple(text for _, text in outward.values()),
+            texts="".join(f"{text}\n" for _, text in outward.values()),
             has_short_links=any(target.void == SHORT_LINK for target, _ in outward.values()),
         )
 

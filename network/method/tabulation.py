@@ -19,7 +19,7 @@ from .reading import Reading, Visit, coverage
 from .result import SCHEMAS, About, NearMiss, PassSummary, Result, Role
 from .targets import Target
 
-BATCH_ROWS = 20_000
+BATCH_ROWS = 10_000
 NEAR_MISSES = 25
 
 Row = tuple[Any, ...]
@@ -27,14 +27,14 @@ Row = tuple[Any, ...]
 
 def summarise(one: Pass) -> PassSummary:
     outcomes = Counter(visit.outcome for reading in one.readings for visit in reading.visits)
-    actors = Counter(dict((cited.actor, fate) for cited, fate in one.ranking).values())  # noqa: C402
+    actors = Counter({cited.actor: fate for cited, fate in one.ranking}.values())
     return PassSummary(
         actors=len(one.readings),
         readable=sum(coverage([reading])[0] in READABLE for reading in one.readings),
         pages=outcomes.total(),
         failures=sum(number for outcome, number in outcomes.items() if outcome.failed),
         lacking=len({address.key for address in one.lacking}),
-        colinks=len(one.kept) if one.tally else None,
+        colinks=len(one.kept) if one.tally is not None else None,
         kept=actors[Fate.KEPT],
         cut=actors[Fate.CUT],
         accounts=actors[Fate.ACCOUNT],
@@ -46,7 +46,7 @@ def tabulate(findings: Findings, *, source: str, started: datetime, ended: datet
     about = About(
         source=source,
         settings=findings.reader.settings,
-        starts=[start.page.address.url for start in findings.starts],
+        starts=[start.page.url for start in findings.starts],
         started=started,
         ended=ended,
         version=network.__version__,
@@ -60,7 +60,9 @@ def tabulate(findings: Findings, *, source: str, started: datetime, ended: datet
         "pages": lambda: _batches("pages", tables.pages()),
         "citations": lambda: _batches("citations", tables.citations()),
     }
-    return Result(about, _table("actors", tables.actors()), _table("edges", tables.edges()), evidence)
+    return Result(
+        about, _table("actors", tables.actors()), _table("edges", tables.edges()), evidence
+    )
 
 
 class _Tables:
@@ -83,7 +85,7 @@ class _Tables:
         self.weights = {actor: self._weigh(actor) for actor in self.readings}
 
     def _links(self, source: Actor, visit: Visit) -> Iterator[tuple[Actor, Target, str]]:
-        for link, text in zip(visit.links, visit.texts, strict=True):
+        for link, text in zip(visit.links, visit.texts.split("\n"), strict=False):
             if (target := self.current(link.actor)) != source:
                 yield target, link, text
 
@@ -99,12 +101,10 @@ class _Tables:
             weights.update(targets)
         return weights
 
-    def edges(self) -> list[Row]:
-        return sorted(
-            (source.name, target.name, weight)
-            for source, weights in self.weights.items()
-            for target, weight in weights.items()
-        )
+    def edges(self) -> Iterator[Row]:
+        for source in sorted(self.weights):
+            for target, weight in sorted(self.weights[source].items()):
+                yield source.name, target.name, weight
 
     def _standing(self) -> tuple[set[Actor], dict[Actor, Cited]]:
         """The core, and the citations that give each actor its authority."""
@@ -112,11 +112,11 @@ class _Tables:
         if self.reader.settings.method == "colink":
             last = passes[-2]
             core = {self.current(cited.actor) for cited in last.kept}
-            ranked = [*last.kept, *(last.tally.ranked(1) if last.tally else ())]
+            ranked = [*last.kept, *(last.tally or ())]
         else:
             core = set(self.readings)
             pages = (Reading(actor, list(own.values())) for actor, own in self.visits.items())
-            ranked = count(pages, self.reader, by="site").ranked(1)
+            ranked = count(pages, self.reader, by="site")
         return core, {self.current(c.actor): c for c in reversed(best_of_each_actor(ranked))}
 
     def actors(self) -> Iterator[Row]:
@@ -154,7 +154,7 @@ class _Tables:
         link = link or self.readings[actor][0].visits[0].page
         home = self.reader.home_address(actor, link).url
         is_page = cited and cited.key != cited.actor.home
-        return home, cited.link.address.url if cited and is_page else home
+        return home, cited.link.url if cited and is_page else home
 
     def _coverage(self, actor: Actor) -> Row:
         visits = self.visits.get(actor, {}).values()
@@ -169,7 +169,7 @@ class _Tables:
     def rankings(self) -> Iterator[Row]:
         for number, one in enumerate(self.findings.passes, 1):
             for cited, fate in one.ranking:
-                url = entry(cited, self.reader).page.address.url
+                url = entry(cited, self.reader).page.url
                 name = self.current(cited.actor).name
                 yield number, name, cited.key, url, cited.authority, cited.pages, fate
 
@@ -183,29 +183,29 @@ class _Tables:
                         if answer
                         else ("", None, None)
                     )
-                    yield number, name, page.key, page.address.url, outcome, detail, *known
+                    yield number, name, page.key, page.url, outcome, detail, *known
 
     def citations(self) -> Iterator[Row]:
         for source, visits in self.visits.items():
             for visit in visits.values():
-                origin = source.name, visit.page.key, visit.page.address.url
+                origin = source.name, visit.page.key, visit.page.url
                 date, seen = _moment(visit.answer.fetched) if visit.answer else None, set()
                 for target, link, text in self._links(source, visit):
                     if link.key not in seen:
                         seen.add(link.key)
-                        cited = target.name, link.key, link.address.url
+                        cited = target.name, link.key, link.url
                         yield *origin, *cited, text, date, self.reader.dropped(link)
 
 
 def _near_misses(findings: Findings) -> list[NearMiss]:
     """If an iteration kept nothing, the actors that came closest."""
     reader = findings.reader
-    empty = next((one for one in findings.passes if one.tally and not one.kept), None)
+    empty = next((one for one in findings.passes if one.tally is not None and not one.kept), None)
     if not empty or reader.settings.method != "colink":
         return []
     held = {cited.actor for cited, fate in empty.ranking if fate is Fate.ACCOUNT}
     misses = []
-    for cited in count(empty.readings, reader, by="site").ranked(1)[:NEAR_MISSES]:
+    for cited in count(empty.readings, reader, by="site")[:NEAR_MISSES]:
         reason = "cited at different pages" if cited.authority > 1 else Fate.TOO_FEW
         reason = Fate.ACCOUNT if cited.actor in held else reason
         misses.append(NearMiss(cited.actor.name, cited.authority, str(reason)))

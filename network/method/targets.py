@@ -20,12 +20,18 @@ _FROM_ROOT = re.compile(r"/(?![/\\\s])")
 
 @dataclass(slots=True, eq=False)
 class Target:
-    address: Address
+    # A crawl keeps hundreds of thousands, so the address's fields stand here themselves.
+    url: str
     key: str
+    host: str
     actor: Actor  # by the actor rule alone: moves are not applied
     is_home: bool  # counted as its actor's home
     void: str  # SHORT_LINK or SHARE_BUTTON, if it cites nothing as it stands
     exclusions: tuple[str, ...]
+
+    @property
+    def address(self) -> Address:
+        return Address(self.url, self.key, self.host)
 
 
 class Targets:
@@ -34,7 +40,7 @@ class Targets:
     def __init__(self, settings: Settings) -> None:
         self.rule = ActorRule(settings.declared)
         self._exclusions = Exclusions(settings.exclusions)
-        self._written = lru_cache(maxsize=40_000)(self._resolve)
+        self._written = lru_cache(maxsize=20_000)(self._resolve)
 
     def of(self, address: Address) -> Target:
         address = wrappers.unwrap(address)
@@ -45,7 +51,7 @@ class Targets:
         elif actor.kind is not Kind.DECLARED and wrappers.is_short(address):
             void = SHORT_LINK
         excluded = () if void else self._exclusions.covering(address, actor)
-        return Target(address, address.key, actor, stands_for_home(address, actor), void, excluded)
+        return Target(*address, actor, stands_for_home(address, actor), void, excluded)
 
     def written(self, link: str, base: str | None = None) -> Target | None:
         """What a link cites, or None if it is not the address of a web page."""
@@ -58,7 +64,7 @@ class Targets:
             return None
 
     def on(self, page: Page, *, skip_own: Address | None = None) -> Iterator[tuple[Target, str]]:
-        """A page's links and their texts. Those that plainly stay with `skip_own` may be left out."""
+        """A page's links and their texts. Those plainly within `skip_own` may be left out."""
         try:
             base = parse(page.base)
         except Rejected:

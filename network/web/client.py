@@ -129,7 +129,7 @@ def _tls(bundle: str) -> ssl.SSLContext:
 
 
 class _Adapter(HTTPAdapter):
-    """Keeps connections alive by origin, and skips the work of a session that crawls do not need."""
+    """Keeps connections alive by origin, and skips the work of a session."""
 
     def __init__(self, route: Route, connections: int) -> None:
         most = min(512, os.sysconf("SC_OPEN_MAX") // 4)
@@ -231,7 +231,7 @@ class Client:
 
 
 def _read(raw: Any, most: int) -> tuple[bytes, bool]:
-    chunks, size = [], 0
+    chunks, size = list[bytes](), 0
     try:
         while most and size <= most and raw.tell() <= most:
             if not (chunk := raw.read(min(_CHUNK, most + 1), decode_content=True)):

@@ -67,7 +67,7 @@ class Crawler:
         return locate(starts, reader)
 
     def supply(self, reader: Reader, lacking: Callable[[], list[list[Address]]]) -> None:
-        """Fetch until nothing is lacking. Each answer replaces the queue, most urgent group first."""
+        """Fetch until nothing is lacking. Each answer replaces the queue, urgent groups first."""
 
         def may_follow(address: Address) -> bool:
             target = reader.targets.of(address)

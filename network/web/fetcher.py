@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 class Fetcher:
-    """One thread says what it wants and collects what has arrived; the fetcher's own do the rest."""
+    """One thread says what it wants and collects what has arrived; its own do the rest."""
 
     def __init__(
         self,
@@ -241,7 +241,9 @@ class Fetcher:
         except Exception:
             # Whatever a page sends, it costs that page only.
             log.exception("Could not read %s", errand.at.url)
-            return Page(errand.wanted.url, Outcome.UNREACHABLE, "its answer could not be understood")
+            return Page(
+                errand.wanted.url, Outcome.UNREACHABLE, "its answer could not be understood"
+            )
 
 
 def _next_starts(lanes: Iterable[Lane]) -> dict[str, float]:

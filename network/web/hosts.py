@@ -58,7 +58,7 @@ class Host:
             return None
         url = origin + errand.at.target
         if not self._robots[origin].allows(url):
-            return _failed(errand, Outcome.ROBOTS, "robots.txt refuses it")
+            return _failed(errand, Outcome.ROBOTS, "")
         self._delay = max(self._delay, self._robots[origin].delay)
         if self._robots[origin].delay > self._route.max_wait_seconds:
             self.halt(f"robots.txt asks for {self._delay:,.0f} seconds between pages")

@@ -21,7 +21,7 @@ class Robots:
             # Protego would also take a group for the first part of our name as ours.
             return line[1] + (agent if line[2].lower() == agent.lower() else "-")
 
-        text = _AGENT_LINE.sub(exactly, body[:MAX_BYTES].decode("utf-8-sig", errors="replace"))
+        text = _AGENT_LINE.sub(exactly, body[:MAX_BYTES].decode("utf-8-sig", errors="ignore"))
         self._agent, self._rules = agent, Protego.parse(text)
         self.delay: float = self._rules.crawl_delay(agent) or 0
 

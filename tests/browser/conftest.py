@@ -6,12 +6,19 @@ import pytest
 
 from tests.installation import PASSWORD
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"]
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--no-pings",
+]
 
 
 @pytest.fixture(scope="package")
 def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    program = next(
+        filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None
+    )
     if not program:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
     from playwright.sync_api import sync_playwright
@@ -39,7 +46,9 @@ def look(page):
         for width in (390, 1280):
             page.set_viewport_size({"width": width, "height": 900})
             if folder := os.environ.get("SCREENSHOTS"):
-                page.screenshot(path=Path(folder) / f"{name}-{width}.png", full_page=True, caret="initial")
+                page.screenshot(
+                    path=Path(folder) / f"{name}-{width}.png", full_page=True, caret="initial"
+                )
             assert page.evaluate("() => document.documentElement.scrollWidth") <= width, name
 
     return look

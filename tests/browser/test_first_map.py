@@ -21,7 +21,9 @@ def test_from_first_start_to_the_map(signed_in, web, look):
     web.pages |= {"old.org": redirect("http://c.org/"), "shut.org": (403, {}, "")}
     look("harvester")
 
-    page.get_by_label("Text with links").fill("Read http://a.org, (www.b.org) and http://old.org.\nshut.org\ngone.org")
+    page.get_by_label("Text with links").fill(
+        "Read http://a.org, (www.b.org) and http://old.org.\nshut.org\ngone.org"
+    )
     press(page, "Harvest")
     expect(page.get_by_role("row", name="gone.org")).to_contain_text("dead")
     expect(page.get_by_role("row", name="old.org")).to_contain_text("to c.org")
@@ -55,7 +57,13 @@ def test_the_example_and_the_other_pages(signed_in, installation, look):
     expect(page.locator("svg [data-actor='savetheorra.example']")).to_be_visible()
     look("result")
 
-    for name, path in {"networks": "networks", "users": "users", "user": "users/1", "account": "account", "404": "x"}.items():
+    for name, path in {
+        "networks": "networks",
+        "users": "users",
+        "user": "users/1",
+        "account": "account",
+        "404": "x",
+    }.items():
         page.goto(f"{installation.url}/{path}/")
         look(name)
     press(page, "Sign out")
@@ -66,9 +74,16 @@ def test_the_example_and_the_other_pages(signed_in, installation, look):
     expect(page.get_by_role("heading", level=1)).to_have_text("Locate an issue network")
 
 
-def test_links_hidden_in_copied_text_are_harvested_and_an_empty_network_tried_again(signed_in, web, look):
+def test_links_hidden_in_copied_text_are_harvested_and_an_empty_network_tried_again(
+    signed_in, web, look
+):
     page = signed_in
-    web.pages |= {"a.org": links("x.org", "y.org"), "b.org": links("x.org", "y.org"), "x.org": links("z.org"), "y.org": ""}
+    web.pages |= {
+        "a.org": links("x.org", "y.org"),
+        "b.org": links("x.org", "y.org"),
+        "x.org": links("z.org"),
+        "y.org": "",
+    }
 
     page.get_by_label("Text with links").evaluate("""field => {
         const clipboardData = new DataTransfer();

@@ -9,7 +9,9 @@ DECLARED = (
     Declared(("http://bücher.de/x",), "Bücher, e.V.", "org", {"Country": "DE"}),
     Declared(("c.org/blog",), "C", "Media", {}),
 )
-SEMICOLONS = "Name;URL;Category;Country\nBücher, e.V.;http://bücher.de/x;ORG;DE\nC;c.org/blog;Media;\n"
+SEMICOLONS = (
+    "Name;URL;Category;Country\nBücher, e.V.;http://bücher.de/x;ORG;DE\nC;c.org/blog;Media;\n"
+)
 AS_SAVED = {
     "clean": TABLE.encode(),
     "bom-crlf": TABLE.replace("\n", "\r\n").encode("utf-8-sig"),
@@ -33,7 +35,11 @@ def test_a_table_gives_the_same_however_it_was_saved(form):
 def test_a_plain_list_may_have_commas_comments_and_several_prefixes():
     text = "# mine\nb.org/a,b\nc.org x.com/c\n\nd.org\n"
 
-    assert [d.prefixes for d in read_declared(text, "list")] == [("b.org/a,b",), ("c.org", "x.com/c"), ("d.org",)]
+    assert [d.prefixes for d in read_declared(text, "list")] == [
+        ("b.org/a,b",),
+        ("c.org", "x.com/c"),
+        ("d.org",),
+    ]
 
 
 def test_declared_actors_survive_being_shown_in_a_form():

@@ -60,7 +60,9 @@ def test_a_script_for_the_original_xml_finds_the_core_and_its_inward_links(netwo
 def test_xml_uses_only_names_that_the_original_has_outside_its_extension(network, shared_data):
     def vocabulary(root):
         elements = root.xpath("//*[not(ancestor-or-self::Network)]")
-        return {(e.getparent() is not None and e.getparent().tag, e.tag, *e.attrib) for e in elements}
+        return {
+            (e.getparent() is not None and e.getparent().tag, e.tag, *e.attrib) for e in elements
+        }
 
     original = etree.parse(shared_data / "issuecrawler/inm_319788.xml")
 

@@ -51,7 +51,9 @@ def test_a_path_is_utf8_whatever_the_page_is(head, content_type, encoding):
 
 
 def test_a_query_is_in_the_encoding_of_its_page():
-    assert keys('<a href="/?q=ñ">'.encode("latin-1"), "text/html; charset=latin1") == ["a.org?q=%F1"]
+    assert keys('<a href="/?q=ñ">'.encode("latin-1"), "text/html; charset=latin1") == [
+        "a.org?q=%F1"
+    ]
 
 
 def test_a_page_too_deep_to_parse_says_that_it_was_cut_off():
@@ -92,7 +94,10 @@ def test_texts_title_and_date():
     ("html", "expected"),
     [
         ("<div id=root></div><script src=app.js>", True),
-        ("<noscript>Please enable JavaScript</noscript><a href=#main>Skip</a><script></script>", True),
+        (
+            "<noscript>Please enable JavaScript</noscript><a href=#main>Skip</a><script></script>",
+            True,
+        ),
         ("<p>" + "A long essay with no links. " * 10 + "<script src=stats.js>", False),
         ("<p>Nothing here yet.", False),
     ],

@@ -60,7 +60,12 @@ def test_a_page_belongs_to_its_account_or_else_its_host(written, name):
     ],
 )
 def test_the_longest_declared_prefix_wins_and_is_not_renamed(written, name):
-    declared = "http://www.b.org/blog/", "b.org/blog/guest", "twitter.com/c c.org", "twitter.com/Dee"
+    declared = (
+        "http://www.b.org/blog/",
+        "b.org/blog/guest",
+        "twitter.com/c c.org",
+        "twitter.com/Dee",
+    )
 
     assert actor(written, *declared).name == name
 

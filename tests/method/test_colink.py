@@ -74,7 +74,11 @@ def test_links_within_a_voice_are_edges_without_authority():
 
 
 def test_by_page_the_same_page_must_be_cited_and_the_best_represents_its_actor():
-    web = {"a.org": "x.org/1 y.org/1 y.org/2", "b.org": "x.org/2 y.org/1 y.org/2", "c.org": "y.org/2"}
+    web = {
+        "a.org": "x.org/1 y.org/1 y.org/2",
+        "b.org": "x.org/2 y.org/1 y.org/2",
+        "c.org": "y.org/2",
+    }
 
     network = network_of(web, "a.org b.org c.org", **ONCE)
 
@@ -83,7 +87,9 @@ def test_by_page_the_same_page_must_be_cited_and_the_best_represents_its_actor()
     assert core(network_of(web, "a.org b.org c.org", by="site", **ONCE)) == {"y.org": 3, "x.org": 2}
 
 
-@pytest.mark.parametrize(("path", "expected"), [("/en/", 1), ("/pt-BR", 1), ("/go", 0), ("/en/x", 0)])
+@pytest.mark.parametrize(
+    ("path", "expected"), [("/en/", 1), ("/pt-BR", 1), ("/go", 0), ("/en/x", 0)]
+)
 def test_a_language_root_stands_for_the_home(path, expected):
     network = network_of({"a.org": "b.org", "c.org": f"b.org{path}"}, "a.org c.org", **ONCE)
 
@@ -91,19 +97,36 @@ def test_a_language_root_stands_for_the_home(path, expected):
 
 
 def test_weight_is_the_number_of_linking_pages():
-    web = {"a.org": "/1 /2 x.org x.org/a", "a.org/1": "x.org/b x.org/c", "a.org/2": "", "b.org": "x.org"}
+    web = {
+        "a.org": "/1 /2 x.org x.org/a",
+        "a.org/1": "x.org/b x.org/c",
+        "a.org/2": "",
+        "b.org": "x.org",
+    }
 
-    assert edges(network_of(web, "a.org b.org", **ONCE)) == {("a.org", "x.org"): 2, ("b.org", "x.org"): 1}
+    assert edges(network_of(web, "a.org b.org", **ONCE)) == {
+        ("a.org", "x.org"): 2,
+        ("b.org", "x.org"): 1,
+    }
 
 
 def test_the_ceiling_cuts_by_authority_then_pages_then_checksum():
     tied = ["k.org", "l.org", "m.org"]
     both = " ".join(tied)
-    web = {"a.org": f"/1 top.org more.org {both}", "a.org/1": "more.org", "b.org": f"top.org more.org {both}", "c.org": "top.org"}
+    web = {
+        "a.org": f"/1 top.org more.org {both}",
+        "a.org/1": "more.org",
+        "b.org": f"top.org more.org {both}",
+        "c.org": "top.org",
+    }
 
     network = network_of(web, "a.org b.org c.org", max_actors=3, **ONCE)
 
-    assert list(core(network)) == ["top.org", "more.org", min(tied, key=lambda n: crc32(n.encode()))]
+    assert list(core(network)) == [
+        "top.org",
+        "more.org",
+        min(tied, key=lambda n: crc32(n.encode())),
+    ]
     assert network.about.passes[0].cut == 2
 
 
@@ -130,7 +153,12 @@ def test_excluded_pages_and_share_buttons_are_neither_counted_nor_read():
 
 
 def test_no_exclusion_removes_a_starting_point():
-    web = {"drupal.org": "/more", "drupal.org/more": "x.org", "a.org": "drupal.org x.org", "b.org": "drupal.org"}
+    web = {
+        "drupal.org": "/more",
+        "drupal.org/more": "x.org",
+        "a.org": "drupal.org x.org",
+        "b.org": "drupal.org",
+    }
 
     network = network_of(web, "drupal.org a.org b.org", **ONCE)
 
@@ -171,7 +199,11 @@ def test_pages_are_read_breadth_first_in_document_order_up_to_the_cap():
 
 
 def test_a_frame_is_part_of_its_page():
-    web = {"a.org": {"frames": ["menu"]}, "a.org/menu": {"links": "x.org", "frames": ["/"]}, "b.org": "x.org"}
+    web = {
+        "a.org": {"frames": ["menu"]},
+        "a.org/menu": {"links": "x.org", "frames": ["/"]},
+        "b.org": "x.org",
+    }
 
     assert edges(network_of(web, "a.org b.org", depth=1, **ONCE))["a.org", "x.org"] == 1
 
@@ -188,7 +220,9 @@ def test_a_frame_is_part_of_its_page():
     ],
 )
 def test_an_actor_that_cannot_be_read_stays_in_the_core_and_says_why(outcome, expected):
-    network = network_of({"a.org": "x.org", "b.org": "x.org", "x.org": outcome}, "a.org b.org", **ONCE)
+    network = network_of(
+        {"a.org": "x.org", "b.org": "x.org", "x.org": outcome}, "a.org b.org", **ONCE
+    )
 
     assert core(network) == {"x.org": 2}
     assert coverage(network)["x.org"] == expected
@@ -213,7 +247,12 @@ def test_heat_and_diversity():
     def aged(days):
         return {"modified": int((NOW - timedelta(days)).timestamp())}
 
-    web = {"a.org": aged(90) | {"links": "/new"}, "a.org/new": aged(0), "b.com": aged(30), "c.org": ""}
+    web = {
+        "a.org": aged(90) | {"links": "/new"},
+        "a.org/new": aged(0),
+        "b.com": aged(30),
+        "c.org": "",
+    }
 
     network = network_of(web, "a.org b.com c.org", method="interactor")
 

@@ -44,7 +44,10 @@ def test_what_only_looks_like_an_address_is_listed_with_its_reason():
     ("text", "message"),
     [
         ("nothing", "No addresses"),
-        ("http://b.org https://www.b.org/", "Only one starting point was found. Add at least one more"),
+        (
+            "http://b.org https://www.b.org/",
+            "Only one starting point was found. Add at least one more",
+        ),
         ("http://b.org/x http://b.org/y", "one actor, b.org"),
         pytest.param("\n".join(f"s{n}.org" for n in range(302)), "Remove 2 of them", id="302"),
     ],

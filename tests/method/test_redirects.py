@@ -12,7 +12,8 @@ def names(network):
 
 
 @pytest.mark.parametrize(
-    ("old", "end", "new"), [("a.org", "en.a.org/home", "en.a.org"), ("old.org", "new.org/en", "new.org")]
+    ("old", "end", "new"),
+    [("a.org", "en.a.org/home", "en.a.org"), ("old.org", "new.org/en", "new.org")],
 )
 def test_a_moved_actor_is_one_actor_read_where_it_ends(old, end, new):
     web = {old: f"-> {end}", end: f"/more {old}/x", f"{new}/more": "x.org", "b.org": "x.org"}
@@ -47,7 +48,13 @@ def test_only_a_page_that_a_pass_asks_for_reveals_a_move():
 
 
 def test_a_move_in_the_closing_pass_joins_core_actors_under_the_new_name():
-    web = {"a.org": "old.org new.org", "b.org": "old.org new.org", "c.org": "old.org", "old.org": "-> new.org", "new.org": ""}
+    web = {
+        "a.org": "old.org new.org",
+        "b.org": "old.org new.org",
+        "c.org": "old.org",
+        "old.org": "-> new.org",
+        "new.org": "",
+    }
 
     network = network_of(web, "a.org b.org c.org", **ONCE)
 
@@ -63,7 +70,13 @@ def test_two_names_of_one_actor_are_one_voice():
 
 
 def test_a_redirect_out_of_an_actor_is_a_link_to_where_it_ends():
-    web = {"a.org": "/go/7", "a.org/go/7": "-> t.org/1", "t.org/1": "-> b.org/x", "b.org/x": "z.org", "c.org": "b.org/x"}
+    web = {
+        "a.org": "/go/7",
+        "a.org/go/7": "-> t.org/1",
+        "t.org/1": "-> b.org/x",
+        "b.org/x": "z.org",
+        "c.org": "b.org/x",
+    }
 
     network = network_of(web, "a.org c.org", **ONCE)
 
@@ -73,7 +86,12 @@ def test_a_redirect_out_of_an_actor_is_a_link_to_where_it_ends():
 
 
 def test_a_home_that_leads_to_a_deep_page_elsewhere_has_not_moved():
-    web = {"a.org": "x.org", "b.org": "x.org", "x.org": "-> big.org/projects/x", "big.org/projects/x": ""}
+    web = {
+        "a.org": "x.org",
+        "b.org": "x.org",
+        "x.org": "-> big.org/projects/x",
+        "big.org/projects/x": "",
+    }
 
     network = network_of(web, "a.org b.org", **ONCE)
 
@@ -82,7 +100,12 @@ def test_a_home_that_leads_to_a_deep_page_elsewhere_has_not_moved():
 
 
 def test_a_starting_point_is_read_where_it_ends():
-    web = {"old.org/links": "-> new.org/list", "new.org/list": "x.org", "bit.ly/b": "-> b.org/l", "b.org/l": "x.org"}
+    web = {
+        "old.org/links": "-> new.org/list",
+        "new.org/list": "x.org",
+        "bit.ly/b": "-> b.org/l",
+        "b.org/l": "x.org",
+    }
 
     network = network_of(web, "old.org/links bit.ly/b", **ONCE)
 
@@ -90,7 +113,12 @@ def test_a_starting_point_is_read_where_it_ends():
 
 
 def test_a_redirect_within_an_actor_keeps_its_depth_and_is_one_page():
-    web = {"a.org": "/old /new", "a.org/old": "-> a.org/new", "a.org/new": "x.org", "b.org": "x.org"}
+    web = {
+        "a.org": "/old /new",
+        "a.org/old": "-> a.org/new",
+        "a.org/new": "x.org",
+        "b.org": "x.org",
+    }
 
     assert edges(network_of(web, "a.org b.org", **ONCE))["a.org", "x.org"] == 1
 
@@ -106,7 +134,12 @@ def test_nothing_renames_a_declared_actor():
 
 def test_a_closed_section_or_blog_does_not_become_the_site_that_held_it():
     cited = "uni.edu/lab alice.canalblog.com"
-    web = {"a.org": cited, "b.org": cited, "uni.edu/lab": "-> uni.edu", "alice.canalblog.com": "-> canalblog.com"}
+    web = {
+        "a.org": cited,
+        "b.org": cited,
+        "uni.edu/lab": "-> uni.edu",
+        "alice.canalblog.com": "-> canalblog.com",
+    }
 
     network = network_of(web, "a.org b.org", declared=(Declared(("uni.edu/lab",)),), **ONCE)
 

@@ -27,10 +27,15 @@ def test_a_crawl_from_a_file_to_every_format(installation, example, tmp_path):
     (tmp_path / "starts.txt").write_text("See http://a.org and (www.b.org).")
     (tmp_path / "network.py").write_text("raise SystemExit('the wrong module')")
 
-    said = installation.run("crawl", "starts.txt", "c.org", "-o", "n.csv", "-o", "n.svg", "-o", "n.XML", "-o", "n.gexf")
+    said = installation.run(
+        "crawl", "starts.txt", "c.org", "-o", "n.csv", "-o", "n.svg", "-o", "n.XML", "-o", "n.gexf"
+    )
 
     assert (tmp_path / "n.csv").read_text() == EDGES
-    roots = [etree.QName(etree.parse(tmp_path / f"n.{e}").getroot()).localname for e in ("svg", "XML", "gexf")]
+    roots = [
+        etree.QName(etree.parse(tmp_path / f"n.{e}").getroot()).localname
+        for e in ("svg", "XML", "gexf")
+    ]
     assert roots == ["svg", "IssueNetwork", "gexf"]
     assert "2 actors in the core, 2 in the periphery" in said
 
@@ -63,7 +68,9 @@ def test_a_bad_setting_stops_start_up_and_names_itself(installation):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_crawl_goes_on_without_fetching_its_stored_pages_again(installation, web, example, tmp_path, stop):
+def test_a_stopped_crawl_goes_on_without_fetching_its_stored_pages_again(
+    installation, web, example, tmp_path, stop
+):
     process = installation.start("crawl", *STARTS, "--delay", 0.15)
     until(lambda: len(web.asked()) > 15)
     process.send_signal(stop)
@@ -84,7 +91,15 @@ def test_two_crawls_share_a_host_politely_and_take_turns(installation, web):
     installation.run("migrate")
 
     crawls = [
-        installation.start("crawl", f"http://a.org/{part}", f"http://{part}.org", "--method", "interactor", "--delay", 0.3)
+        installation.start(
+            "crawl",
+            f"http://a.org/{part}",
+            f"http://{part}.org",
+            "--method",
+            "interactor",
+            "--delay",
+            0.3,
+        )
         for part in ("one", "two")
     ]
 

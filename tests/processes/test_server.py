@@ -43,7 +43,9 @@ def test_cancel_stops_the_requests(installation, web, crawling):
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_crawl_stops_with_its_server_and_goes_on_at_the_next_start(installation, web, crawling, stop):
+def test_a_crawl_stops_with_its_server_and_goes_on_at_the_next_start(
+    installation, web, crawling, stop
+):
     installation.server.send_signal(stop)
     status = installation.server.wait(15)
     assert_no_more_requests(web)
@@ -65,4 +67,6 @@ def test_a_crawl_stops_with_its_server_and_goes_on_at_the_next_start(installatio
 
 
 def test_a_port_that_is_taken_is_named(installation, web):
-    assert "Try another --port" in installation.run("serve", "--port", web.server.server_port, status=2)
+    assert "Try another --port" in installation.run(
+        "serve", "--port", web.server.server_port, status=2
+    )

@@ -28,7 +28,10 @@ def administrator(client, users):
 def test_a_new_user_is_a_cartographer_and_can_sign_in(client, administrator):
     level = client.get("/users/new/").context["form"]["level"].value()
 
-    client.post("/users/new/", {"username": "Bo", "level": level, "is_active": "on", "new_password": PASSWORD})
+    client.post(
+        "/users/new/",
+        {"username": "Bo", "level": level, "is_active": "on", "new_password": PASSWORD},
+    )
 
     assert User.objects.get(username="Bo").level == Level.CARTOGRAPHER
     assert client.login(username="bo", password=PASSWORD)
@@ -39,7 +42,9 @@ def test_a_new_user_is_a_cartographer_and_can_sign_in(client, administrator):
     [({"new_password": "password"}, "too common"), ({"username": "PUBLISHER"}, "already a user")],
 )
 def test_a_bad_user_is_refused(client, administrator, change, message):
-    response = client.post("/users/new/", {"username": "bo", "level": 2, "new_password": PASSWORD} | change)
+    response = client.post(
+        "/users/new/", {"username": "bo", "level": 2, "new_password": PASSWORD} | change
+    )
 
     assert message in response.text
 
@@ -53,7 +58,9 @@ def test_the_last_administrator_stays(client, administrator):
     assert User.objects.filter(level=Level.ADMINISTRATOR, is_active=True).exists()
 
 
-def test_deleting_a_user_deletes_their_networks(client, save, user, administrator, django_capture_on_commit_callbacks):
+def test_deleting_a_user_deletes_their_networks(
+    client, save, user, administrator, django_capture_on_commit_callbacks
+):
     folder = result_path(save(result_of(WORKED_EXAMPLE, "a.org b.org")).folder)
 
     assert "Their 1 network will be deleted" in client.get(f"/users/{user.pk}/delete/").text

@@ -34,7 +34,9 @@ def test_starting_points_are_harvested_added_and_removed(client, user):
     draft = harvest(client, "see http://a.org/x, http://twitter and www.b.org.")
     assert "“http://twitter” (the host has no dot)" in client.get(draft).text
 
-    client.post(draft, {"file": SimpleUploadedFile("more.csv", b"name,url\nB,https://b.org/\nC,c.org/x")})
+    client.post(
+        draft, {"file": SimpleUploadedFile("more.csv", b"name,url\nB,https://b.org/\nC,c.org/x")}
+    )
     client.post(f"{draft}remove/", {"page": ["a.org/x"]})
 
     assert Draft.objects.get().starts == ["https://www.b.org/", "https://c.org/x"]
@@ -87,8 +89,13 @@ def test_every_setting_reaches_the_crawl(client, user):
 
     crawl = Crawl.objects.get()
     settings = Settings.from_json(crawl.settings)
-    assert settings == Settings("colink", 3, 1, "site", True, 5, 6, True, ("x.org", "y.org/z"), settings.declared)
-    assert [(d.prefixes, d.label) for d in settings.declared] == [(("b.org/blog", "x.com/b"), ""), (("c.org",), "See")]
+    assert settings == Settings(
+        "colink", 3, 1, "site", True, 5, 6, True, ("x.org", "y.org/z"), settings.declared
+    )
+    assert [(d.prefixes, d.label) for d in settings.declared] == [
+        (("b.org/blog", "x.com/b"), ""),
+        (("c.org",), "See"),
+    ]
     assert (crawl.job.title, crawl.keywords, crawl.notes) == ("T", "k", "n")
     assert list(Job.objects.values_list("kind", flat=True)) == ["crawl"]
 
@@ -109,7 +116,9 @@ def test_a_bad_setting_is_shown_beside_its_field(client, user, form, field):
     assert list(response.context["form"].errors) == [field]
 
 
-@pytest.mark.parametrize("change", [{"depth": 3}, {"exclusions": ""}, {"declared": "a.org"}, {"accounts": "on"}])
+@pytest.mark.parametrize(
+    "change", [{"depth": 3}, {"exclusions": ""}, {"declared": "a.org"}, {"accounts": "on"}]
+)
 def test_a_map_maker_crawls_with_the_default_settings_only(client, users, change):
     client.force_login(users["map_maker"])
     launch = f"{harvest(client)}launch/"

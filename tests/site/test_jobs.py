@@ -76,7 +76,9 @@ def test_no_server_takes_over_a_commands_job(db):
     assert Job.objects.get().state == "failed"
 
 
-def test_the_lobby_makes_no_more_queries_for_more_jobs(client, user, users, django_assert_max_num_queries):
+def test_the_lobby_makes_no_more_queries_for_more_jobs(
+    client, user, users, django_assert_max_num_queries
+):
     queue(users, *["cartographer"] * 30)
 
     with django_assert_max_num_queries(8):

@@ -45,7 +45,9 @@ ADMINISTRATORS_MAY_REACH_OTHERS = {"cancel-job", "edit-user", "delete-user"}
 
 def names(patterns):
     for pattern in patterns:
-        yield from names(pattern.url_patterns) if isinstance(pattern, URLResolver) else [pattern.name]
+        yield from (
+            names(pattern.url_patterns) if isinstance(pattern, URLResolver) else [pattern.name]
+        )
 
 
 def test_every_address_is_listed():

@@ -6,7 +6,9 @@ ROOT = Path(__file__).parents[2]
 
 def test_every_setting_is_documented_and_no_other():
     read = re.findall(r'env\.\w+\(\s*"(\w+)"', (ROOT / "issuecrawler/settings.py").read_text())
-    documented = re.findall(r"^\| `ISSUECRAWLER_(\w+)`", (ROOT / "docs/settings.md").read_text(), re.M)
+    documented = re.findall(
+        r"^\| `ISSUECRAWLER_(\w+)`", (ROOT / "docs/settings.md").read_text(), re.M
+    )
 
     assert sorted(documented) == sorted(read)
 

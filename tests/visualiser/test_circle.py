@@ -21,7 +21,7 @@ def actors(svg):
 
 
 def words(svg):
-    return " ".join(text.text for text in svg.iter("{*}text"))
+    return " ".join(svg.xpath("//*[local-name()='text']/text()"))
 
 
 @pytest.fixture
@@ -32,7 +32,8 @@ def example():
 def test_the_core_is_on_a_circle_that_touches_the_peripherys_at_the_bottom(example):
     svg = drawn(example)
     outer, inner = (
-        [float(circle.get(name)) for name in ("cy", "r")] for circle in svg.findall("{*}g/{*}circle")
+        [float(circle.get(name)) for name in ("cy", "r")]
+        for circle in svg.findall("{*}g/{*}circle")
     )
 
     assert sum(outer) == pytest.approx(sum(inner), abs=0.2)
@@ -45,9 +46,13 @@ def test_the_core_is_on_a_circle_that_touches_the_peripherys_at_the_bottom(examp
 
 
 def test_size_is_authority_and_starting_points_are_ringed(example):
-    circles = {name: element.findall("{*}circle") for name, element in actors(drawn(example)).items()}
+    circles = {
+        name: element.findall("{*}circle") for name, element in actors(drawn(example)).items()
+    }
 
-    assert float(circles["y.org"][0].get("r")) / float(circles["p.org"][0].get("r")) == pytest.approx(2**0.5, abs=0.03)
+    assert float(circles["y.org"][0].get("r")) / float(
+        circles["p.org"][0].get("r")
+    ) == pytest.approx(2**0.5, abs=0.03)
     assert {name for name in circles if len(circles[name]) == 2} == {"a.org", "b.org", "c.org"}
 
 
@@ -57,7 +62,10 @@ def test_every_link_is_an_arrow_in_its_sources_colour():
     groups = drawn(network).xpath("//*[@data-source]")
 
     assert {(g.get("data-source"), g[0].get("data-target")) for g in groups} == set(edges(network))
-    assert {g.get("data-source"): g.get("stroke") for g in groups} == {"a.gov": "#2a62b8", "b.com": "#e8b417"}
+    assert {g.get("data-source"): g.get("stroke") for g in groups} == {
+        "a.gov": "#2a62b8",
+        "b.com": "#e8b417",
+    }
     assert all(group.get("marker-end") for group in groups)
 
 
@@ -85,7 +93,12 @@ def test_by_page_a_name_leads_to_the_most_cited_page_and_an_unread_actor_is_holl
 def test_the_sheet_has_title_legend_date_and_settings_as_text(example):
     text = words(drawn(replace(example, title="A\x01 & <script>B</script>")))
 
-    for part in ("A & <script>B</script>", "org (7)", "1 March 2026", "co-link by site, 2 iterations"):
+    for part in (
+        "A & <script>B</script>",
+        "org (7)",
+        "1 March 2026",
+        "co-link by site, 2 iterations",
+    ):
         assert part in text
 
 

@@ -17,7 +17,9 @@ from tests.networks import tabulated
 def crawl(web, starts, depth=2, **route):
     store = MemoryStore()
     addresses = [parse_typed(s if ":" in s else f"http://{s}") for s in starts.split()]
-    findings = Crawler(web.route(**route), store).crawl(addresses, Settings("interactor", depth=depth))
+    findings = Crawler(web.route(**route), store).crawl(
+        addresses, Settings("interactor", depth=depth)
+    )
     actors = tabulated(findings).actors.to_pylist()
     return store, {actor["name"]: actor["coverage"] for actor in actors}
 
@@ -68,7 +70,9 @@ def test_the_user_agent_is_honest(web):
 
 
 def test_robots_txt_is_obeyed_and_asked_for_once(web):
-    web.pages["a.org/robots.txt"] = "User-agent: *\nDisallow: /\n\nUser-agent: issuecrawler\nDisallow: /*.php$\nCrawl-delay: 0.3"
+    web.pages["a.org/robots.txt"] = (
+        "User-agent: *\nDisallow: /\n\nUser-agent: issuecrawler\nDisallow: /*.php$\nCrawl-delay: 0.3"
+    )
     web.pages["a.org"] = links("/x.php", "/y")
     web.pages["b.org/robots.txt"] = redirect("http://c.org/rules")
     web.pages["c.org/rules"] = "\ufeffUser-agent: *\nDisallow: /"
@@ -80,7 +84,9 @@ def test_robots_txt_is_obeyed_and_asked_for_once(web):
     assert coverage["b.org"] == "refused by robots.txt"
 
 
-@pytest.mark.parametrize(("status", "expected"), [(404, "read"), (403, "read"), (500, "unreachable")])
+@pytest.mark.parametrize(
+    ("status", "expected"), [(404, "read"), (403, "read"), (500, "unreachable")]
+)
 def test_missing_rules_allow_all_and_unobtainable_ones_nothing(web, status, expected):
     web.pages |= {"a.org/robots.txt": (status, {}, "User-agent: *\nDisallow: /"), "a.org": "Hello"}
 
@@ -103,7 +109,9 @@ def test_retry_after_is_honoured(web, status):
     assert web.gaps("a.org")[0] >= 1
 
 
-@pytest.mark.parametrize("wait", ["3600", formatdate(time.time() + 7200, usegmt=True)], ids=["seconds", "date"])
+@pytest.mark.parametrize(
+    "wait", ["3600", formatdate(time.time() + 7200, usegmt=True)], ids=["seconds", "date"]
+)
 def test_a_wait_past_the_cap_ends_the_actor_as_blocked(web, wait):
     site(web, "a.org", 5)
     web.pages["a.org/1"] = 429, {"Retry-After": wait}, ""
@@ -156,10 +164,16 @@ def test_a_redirect_to_another_spelling_of_the_page_is_followed(web):
 
 def test_a_chain_that_sets_a_cookie_and_comes_back_is_read_and_the_cookie_forgotten(web):
     def guarded(handler):
-        return links("/next") if handler.headers["Cookie"] == "ok=1" else redirect("http://idp.a.org/authorize")
+        return (
+            links("/next")
+            if handler.headers["Cookie"] == "ok=1"
+            else redirect("http://idp.a.org/authorize")
+        )
 
     web.pages["a.org/p"] = guarded
-    web.pages["idp.a.org/authorize"] = redirect("http://a.org/p", Set_Cookie="ok=1; Domain=a.org; Path=/")
+    web.pages["idp.a.org/authorize"] = redirect(
+        "http://a.org/p", Set_Cookie="ok=1; Domain=a.org; Path=/"
+    )
 
     assert crawl(web, "a.org/p")[1] == {"a.org": "read"}
     assert web.asked()[-1].path == "/next"
@@ -184,7 +198,11 @@ def test_redirects_end_at_the_cap(web):
 
 
 def test_a_redirects_target_is_not_fetched_twice(web):
-    web.pages |= {"a.org": links("/new", "/old", "/go"), "a.org/old": redirect("/new"), "a.org/new": ""}
+    web.pages |= {
+        "a.org": links("/new", "/old", "/go"),
+        "a.org/old": redirect("/new"),
+        "a.org/new": "",
+    }
     web.pages |= {"a.org/go": redirect("http://b.org/"), "b.org": ""}
 
     crawl(web, "a.org b.org")
@@ -210,7 +228,9 @@ def test_what_is_not_the_site_itself_gives_no_links(web, answer, expected):
     assert len(web.asked()) == 1
 
 
-@pytest.mark.parametrize(("name", "compress"), [("gzip", gzip.compress), ("br", lambda b: brotli.compress(b, quality=1))])
+@pytest.mark.parametrize(
+    ("name", "compress"), [("gzip", gzip.compress), ("br", lambda b: brotli.compress(b, quality=1))]
+)
 def test_a_body_that_inflates_is_cut_off_at_the_size_limit(web, name, compress):
     body = compress(links("first.org").encode() + b" " * 30_000_000 + links("last.org").encode())
     web.pages["a.org"] = 200, {"Content-Encoding": name}, body
@@ -234,7 +254,9 @@ def endless(head, piece, pause):
 @pytest.mark.parametrize(
     ("answer", "detail"),
     [
-        pytest.param(endless(b"HTTP/1.1 200 OK\r\n\r\n", b"x" * 50_000, 0), "cut off", id="endless"),
+        pytest.param(
+            endless(b"HTTP/1.1 200 OK\r\n\r\n", b"x" * 50_000, 0), "cut off", id="endless"
+        ),
         pytest.param(endless(b"HTTP/1.1 200 OK\r\n\r\n", b"x", 0.02), "took longer", id="trickle"),
         pytest.param(endless(b"HTTP/1.1 200 OK\r\nX: ", b"x", 0.02), "took longer", id="slow-head"),
         pytest.param(endless(b"not HTTP at all\r\n", b"", 0), "connection broke", id="garbage"),
@@ -244,7 +266,11 @@ def endless(head, piece, pause):
 )
 @pytest.mark.parametrize("scheme", ["http", "https"])
 def test_a_bad_page_costs_that_page_only(web, answer, detail, scheme):
-    web.pages |= {"a.org": links("/bad", "/good"), "a.org/bad": answer, "a.org/good": links("b.org")}
+    web.pages |= {
+        "a.org": links("/bad", "/good"),
+        "a.org/bad": answer,
+        "a.org/good": links("b.org"),
+    }
 
     store, coverage = crawl(web, f"{scheme}://a.org", total_seconds=1, max_bytes=200_000)
 

@@ -23,7 +23,9 @@ from tests.loopback import Web, redirect
     ],
 )
 def test_which_numbers_are_public(numbers, public):
-    assert {n: guard.is_public(n) for n in numbers.split()} == dict.fromkeys(numbers.split(), public)
+    assert {n: guard.is_public(n) for n in numbers.split()} == dict.fromkeys(
+        numbers.split(), public
+    )
 
 
 @pytest.fixture

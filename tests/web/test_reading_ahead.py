@@ -17,7 +17,9 @@ def tangle(seed):
 
     def anywhere():
         host = dice.choice(hosts[: dice.choice([8, 30])])
-        return dice.choice([host, host, f"{host}/1", f"{host}/old", f"bit.ly/{host}", f"www.{host}/en"])
+        return dice.choice(
+            [host, host, f"{host}/1", f"{host}/old", f"bit.ly/{host}", f"www.{host}/en"]
+        )
 
     for n, host in enumerate(hosts):
         for path in ("", "/1", "/2", "/3", "/en"):
@@ -31,7 +33,10 @@ def tangle(seed):
         if n % 5 == 2:
             pages[host] = redirect(f"http://{dice.choice(hosts)}{dice.choice(['/', '/en', '/1'])}")
         if n % 7 == 3:
-            pages[f"new.{host}/home"], pages[host] = pages[host], redirect(f"http://new.{host}/home")
+            pages[f"new.{host}/home"], pages[host] = (
+                pages[host],
+                redirect(f"http://new.{host}/home"),
+            )
     return pages, [parse(f"http://{host}/") for host in dice.sample(hosts, 6)]
 
 
@@ -53,7 +58,9 @@ def test_the_network_is_the_same_with_reading_ahead_on_and_off(web, seed):
         web.log.clear()
         if store is stores[2]:
             store.update(stores[0] | stores[1])
-        findings = Crawler(web.route(), store).crawl(starts, SETTINGS[seed % 3], read_ahead=read_ahead)
+        findings = Crawler(web.route(), store).crawl(
+            starts, SETTINGS[seed % 3], read_ahead=read_ahead
+        )
         result = tabulated(findings)
         outcomes.append((result.actors.to_pylist(), result.edges.to_pylist(), result.about))
         assert max(Counter(web.fetched()).values(), default=0) <= 1

@@ -8,7 +8,10 @@ STRINGS = r'((?:"(?:[^"\\]|\\.)*"\s*)+)'
 
 def joined(strings):
     pieces = re.findall(r'"(?:[^"\\]|\\.)*"', strings)
-    return b"".join(ast.literal_eval("b" + piece.encode().decode("ascii", "backslashreplace")) for piece in pieces)
+    return b"".join(
+        ast.literal_eval("b" + piece.encode().decode("ascii", "backslashreplace"))
+        for piece in pieces
+    )
 
 
 def test_the_standard_cases_of_googles_suite(shared_data):
@@ -24,7 +27,10 @@ def test_the_standard_cases_of_googles_suite(shared_data):
                 if Robots(rules, agent).allows(url) != ("DISALLOWED" not in case):
                     wrong.append((path.stem, rules, agent, url))
     assert tried > 100
-    assert wrong == []
+    # Google compares these unescaped as they stand. RFC 9309, section 2.2.2, has them match.
+    assert [(file, url[-3:]) for file, _, _, url in wrong] == [
+        ("non-ascii-paths", end) for end in ("r/ツ", "r/ツ", "baz")
+    ]
 
 
 def test_a_group_for_part_of_our_name_is_not_ours():

@@ -6,67 +6,131 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('archive', '0001_initial'),
-        ('jobs', '0001_initial'),
+        ("archive", "0001_initial"),
+        ("jobs", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='PausedHost',
+            name="PausedHost",
             fields=[
-                ('host', models.CharField(max_length=300, primary_key=True, serialize=False)),
-                ('until', models.FloatField()),
+                ("host", models.CharField(max_length=300, primary_key=True, serialize=False)),
+                ("until", models.FloatField()),
             ],
         ),
         migrations.CreateModel(
-            name='Crawl',
+            name="Crawl",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('starts', models.JSONField()),
-                ('settings', models.JSONField()),
-                ('keywords', models.CharField(blank=True, max_length=300)),
-                ('notes', models.TextField(blank=True)),
-                ('is_demo', models.BooleanField(default=False)),
-                ('delay', models.FloatField(null=True)),
-                ('began', models.DateTimeField(null=True)),
-                ('job', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, to='jobs.job')),
-                ('network', models.OneToOneField(null=True, on_delete=django.db.models.deletion.CASCADE, to='archive.savednetwork')),
-                ('reuses', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, to='crawls.crawl')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("starts", models.JSONField()),
+                ("settings", models.JSONField()),
+                ("keywords", models.CharField(blank=True, max_length=300)),
+                ("notes", models.TextField(blank=True)),
+                ("is_demo", models.BooleanField(default=False)),
+                ("delay", models.FloatField(null=True)),
+                ("began", models.DateTimeField(null=True)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, to="jobs.job"
+                    ),
+                ),
+                (
+                    "network",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        to="archive.savednetwork",
+                    ),
+                ),
+                (
+                    "reuses",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, to="crawls.crawl"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Draft',
+            name="Draft",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('starts', models.JSONField(default=list)),
-                ('verdicts', models.JSONField(default=dict)),
-                ('changed', models.DateTimeField(auto_now=True)),
-                ('job', models.OneToOneField(null=True, on_delete=django.db.models.deletion.SET_NULL, to='jobs.job')),
-                ('owner', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("starts", models.JSONField(default=list)),
+                ("verdicts", models.JSONField(default=dict)),
+                ("changed", models.DateTimeField(auto_now=True)),
+                (
+                    "job",
+                    models.OneToOneField(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, to="jobs.job"
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='LaneLease',
+            name="LaneLease",
             fields=[
-                ('lane', models.CharField(max_length=300, primary_key=True, serialize=False)),
-                ('not_before', models.FloatField(default=0)),
-                ('holder', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='jobs.job')),
-                ('waiter', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='jobs.job')),
+                ("lane", models.CharField(max_length=300, primary_key=True, serialize=False)),
+                ("not_before", models.FloatField(default=0)),
+                (
+                    "holder",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="jobs.job",
+                    ),
+                ),
+                (
+                    "waiter",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="jobs.job",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='StoredPage',
+            name="StoredPage",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.TextField()),
-                ('outcome', models.CharField(max_length=30)),
-                ('data', models.BinaryField()),
-                ('crawl', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pages', to='crawls.crawl')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.TextField()),
+                ("outcome", models.CharField(max_length=30)),
+                ("data", models.BinaryField()),
+                (
+                    "crawl",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pages",
+                        to="crawls.crawl",
+                    ),
+                ),
             ],
         ),
     ]

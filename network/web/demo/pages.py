@@ -25,9 +25,11 @@ class Organisation(NamedTuple):
 
 
 ORGANISATIONS = [Organisation(*row) for row in _DATA["national"]] + [
-    Organisation(name.format(town.lower().replace(" ", "")), title.format(town), *rest, town)
+    Organisation(
+        name.format(town.lower().replace(" ", "")), title.format(town), category, camp, fame, town
+    )
     for town in _DATA["towns"]
-    for name, title, *rest in _DATA["local"]
+    for name, title, category, camp, fame in _DATA["local"]
 ]
 DECLARED = tuple(
     Declared((f"http://{one.name}.example",), one.title, one.category, {"camp": one.camp})
@@ -62,7 +64,7 @@ def _render(one: Organisation, path: str) -> str:
     return (
         f"<!doctype html><title>{escape(one.title)}: {path[1:] or 'home'}</title><nav>{menu}</nav>"
         f"<h1>{escape(one.title)}</h1><p>A fictional organisation, on a fictional barrage."
-        f'<ul>{links}</ul><footer><a href="https://wordpress.org/">Powered by WordPress</a></footer>'
+        f'<ul>{links}</ul><footer><a href="https://wordpress.org/">WordPress</a></footer>'
     )
 
 
