@@ -11,7 +11,8 @@ from network.method.errors import InputError
 from .environment import BadSetting
 
 OUTPUT_HELP = (
-    "file to write; its ending (.svg, .xml, .gexf, .csv) picks the format; can be repeated"
+    "a file to write; can be repeated. Its ending picks the format: .svg, .cluster.svg, "
+    ".geographic.svg, .xml, .gexf, .graphml, .csv, .nodes.csv, .matrix.csv, .tags.csv, .dl or .json"
 )
 
 
@@ -75,6 +76,15 @@ def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     _add_result_options(crawl)
 
     _add_result_options(commands.add_parser("demo", help="crawl the bundled fictional web"))
+
+    convert = commands.add_parser(
+        "convert", help="read a network file, and write it in other formats"
+    )
+    convert.add_argument(
+        "file", metavar="NETWORK_FILE", help="XML, GEXF, GraphML, GML, JSON or CSV"
+    )
+    convert.add_argument("--authority", type=int, metavar="N", help="the authority threshold")
+    _add_result_options(convert)
     return parser, commands.choices
 
 

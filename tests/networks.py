@@ -87,7 +87,7 @@ def crowd(actors, outside=0, links=8, seed=1):
     """A network with about so many actors in the core, and so many more around it."""
     dice = random.Random(seed)
     words = ["climate", "river", "action", "fund", "www-watch", "institute", "net", "international"]
-    endings = ["org", "com", "gov", "edu", "nl", "org.uk", "ac.uk"]
+    endings = ["org", "com", "gov", "edu", "nl", "org.uk", "ac.uk", "be", "de", "org.br"]
     names = [
         f"{'-'.join(dice.sample(words, dice.randint(1, 2)))}{n}.{dice.choice(endings)}"
         for n in range(actors + outside)

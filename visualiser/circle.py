@@ -7,31 +7,30 @@ from typing import Any
 import pyarrow.compute as pc
 
 from network.method.tuning import CORE, PROSPECT, Network
-from network.method.wording import counted
 
 from . import eye as geometry
 from . import marks, selection
 from .eye import CORE_TEXT, LABEL_GAP, OUTER_TEXT, Eye
-from .selection import Link, Node, Sizes
+from .look import Look
+from .selection import Link, Node
 from .sheet import Legend, Sheet
 from .symbols import FAINT, INK
 
-MAX_CORE = 400
+MAX_CORE = 300
 MAX_LINKS = 4000
 
 
-def draw_circle_map(network: Network) -> str:
+def draw_circle_map(network: Network, look: Look = Look()) -> str:
+    sheet = Sheet(network, "Circle map", look)
     actors, edges = network.actors, network.edges
     inside, outside = network.ring(CORE), actors.filter(pc.not_equal(actors["ring"], CORE))
-    sizes = Sizes(pc.max(actors["authority"]).as_py() or 0)
-    core = sizes.nodes(selection.strongest(inside, edges, MAX_CORE))
-    eye = geometry.arrange_core(core, network.colours)
+    core = sheet.nodes(selection.strongest(inside, edges, MAX_CORE))
+    eye = geometry.arrange_core(core, sheet.symbols.colours)
     most = int(eye.outer_room / OUTER_TEXT)
-    periphery = geometry.fitting(sizes.nodes(selection.strongest(outside, edges, most)), eye)
+    periphery = geometry.fitting(sheet.nodes(selection.strongest(outside, edges, most)), eye)
     links, lighter = selection.links_among(core + periphery, edges, MAX_LINKS)
     geometry.arrange_periphery(periphery, links, eye)
 
-    sheet = Sheet(network, "Circle map")
     body = sheet.drawing.g(class_="map")
     _draw_circles(sheet, body, eye, has_outer=bool(periphery), is_empty=not core)
     _draw_links(sheet, body, links, eye, set(core))
@@ -41,7 +40,7 @@ def draw_circle_map(network: Network) -> str:
             layer.add(marks.draw_actor(sheet, node, _label(sheet, node)))
     notes = _notes(network, len(inside) - len(core), len(outside) - len(periphery), lighter)
     box = geometry.bounds(eye, core, periphery, has_outer=bool(periphery))
-    return sheet.finish(body, box, Legend(core + periphery, sizes, notes))
+    return sheet.finish(body, box, Legend(core + periphery, notes))
 
 
 def _draw_circles(sheet: Sheet, body: Any, eye: Eye, *, has_outer: bool, is_empty: bool) -> None:
@@ -72,7 +71,8 @@ def _draw_links(sheet: Sheet, body: Any, links: Sequence[Link], eye: Eye, core: 
 
     inner = [link for link in links if link.source in core and link.target in core]
     outer = [link for link in links if link.source not in core or link.target not in core]
-    for some, bend, most in ((outer, between, 0.27), (inner, across, 0.7)):
+    behind = 0.7 - 0.43 * min(1, len(inner) / 100)  # the core's own links come first
+    for some, bend, most in ((outer, between, behind), (inner, across, 0.7)):
         # The more links share the circle, the lighter each is drawn.
         density = max(1, len(some) / eye.inner)
         body.add(marks.draw_links(sheet, some, bend, opacity=max(0.12, most / density**0.45)))
@@ -89,30 +89,20 @@ def _label(sheet: Sheet, node: Node) -> Any:
         dy=["0.33em"],
         transform=f"translate({node.x:.1f} {node.y:.1f}) rotate({turn:.1f})",
         text_anchor="end" if is_left else "start",
-        # A pale edge keeps the name clear of the links that pass under it.
-        stroke="#fff",
-        stroke_width=2.2,
-        stroke_opacity=0.9,
-        stroke_linejoin="round",
-        paint_order="stroke",
+        **marks.HALO,
     )
 
 
 def _notes(network: Network, core: int, periphery: int, links: int) -> list[str]:
     outside = "periphery and the prospects" if len(network.ring(PROSPECT)) else "periphery"
-    is_colink = network.about.settings.method == "colink"
-    whose = "of the last iteration" if is_colink else "in the network"
-    notes = [
+    whose = "of the last iteration" if network.about.is_colink else "in the network"
+    numbers = {
+        "weaker core actor": core,
+        "weaker peripheral actor": periphery,
+        "lighter link": links,
+    }
+    return [
         f"Inner circle: the core. Outer circle: the {outside}. Authority is the number of other "
-        f"voices {whose} that link to an actor. Wider links come from more pages."
+        f"voices {whose} that link to an actor. Wider links are heavier.",
+        selection.left_out(numbers),
     ]
-    left_out = [
-        counted(number, noun)
-        for number, noun in (
-            (core, "weaker core actor"),
-            (periphery, "weaker peripheral actor"),
-            (links, "lighter link"),
-        )
-        if number
-    ]
-    return [*notes, f"Not drawn: {' and '.join(left_out)}."] if left_out else notes

@@ -43,12 +43,12 @@ def slot(node: Node, size: float) -> float:
     return max(2 * node.extent + 1.5, size * 1.35)
 
 
-def arrange_core(nodes: Sequence[Node], categories: Iterable[str]) -> Eye:
-    """Clockwise from the top, a category at a time, each from its highest authority down."""
-    groups = [[node for node in nodes if node.actor["category"] == name] for name in categories]
+def arrange_core(nodes: Sequence[Node], order: Iterable[str]) -> Eye:
+    """Clockwise from the top, a group at a time, each from its highest authority down."""
+    groups = [[node for node in nodes if node.group == name] for name in order]
     groups = [group for group in groups if group]
     for node in nodes:
-        node.label = lettering.shorten(node.name, CORE_TEXT, LONGEST_LABEL)
+        node.label = lettering.shorten(lettering.brief(node.name), CORE_TEXT, LONGEST_LABEL)
     gap = _GROUP_GAP * (len(groups) > 1)
     length = sum(slot(node, CORE_TEXT) for node in nodes) + gap * len(groups)
     inner = max(_LEAST_RADIUS, length / math.tau)
@@ -97,7 +97,7 @@ def arrange_periphery(nodes: Sequence[Node], links: Iterable[Link], eye: Eye) ->
     stretch = min(eye.outer_room / max(length, 1), 3)
     travelled = -length / 2
     for node in sorted(nodes, key=lambda node: fmean(partners[node] or [0])):
-        node.label = lettering.shorten(node.name, OUTER_TEXT, LONGEST_LABEL * 0.8)
+        node.label = lettering.shorten(lettering.brief(node.name), OUTER_TEXT, LONGEST_LABEL * 0.8)
         middle = travelled + slot(node, OUTER_TEXT) / 2
         _put(node, stretch * middle / eye.outer, eye.outer, eye.outer_centre)
         travelled += slot(node, OUTER_TEXT)

@@ -1,5 +1,6 @@
 """How much room text takes, so that labels can be placed without a browser."""
 
+import re
 import unicodedata
 from functools import lru_cache
 
@@ -53,3 +54,8 @@ def _letter(letter: str) -> int:
     plain = unicodedata.normalize("NFD", letter)[0]
     is_wide = plain.isascii() or plain == "…" or unicodedata.east_asian_width(letter) in "WF"
     return _WIDTH.get(plain, 1015 if is_wide else 700)
+
+
+def brief(name: str) -> str:
+    """A name without `http://www.`, which some files put before every one."""
+    return re.sub(r"^https?://(www\.)?|(?<=.)/$", "", name) or name

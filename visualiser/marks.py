@@ -12,6 +12,14 @@ from .selection import Link, Node
 from .sheet import Sheet
 
 _ARROW_LENGTH = 3.6
+# A pale edge keeps a name clear of the links that pass under it.
+HALO = {
+    "stroke": "#fff",
+    "stroke_width": 2.2,
+    "stroke_opacity": 0.9,
+    "stroke_linejoin": "round",
+    "paint_order": "stroke",
+}
 Point = tuple[float, float]
 
 
@@ -23,14 +31,14 @@ def draw_actor(sheet: Sheet, node: Node, label: Any) -> Any:
     else:
         group = drawing.g()
     group["class"], group["data-actor"] = "actor", printable(node.name)
-    group["data-category"] = printable(actor["category"])
+    group["data-group"] = printable(node.group)
     facts = [actor["category"], f"authority {actor['authority']}", actor["coverage"]]
     title = f"{actor['label']} ({node.name})" if actor["label"] else node.name
     group.set_desc(title=printable(f"{title}: {', '.join(filter(None, facts))}"))
     if actor["is_start"]:
         group.add(sheet.symbols.start_ring(node.x, node.y, node.radius))
     hollow = node.is_unread
-    group.add(sheet.symbols.draw(actor["category"], node.x, node.y, node.radius, hollow=hollow))
+    group.add(sheet.symbols.draw(node.group, node.x, node.y, node.radius, hollow=hollow))
     if label is not None:
         group.add(label)
     return group
@@ -45,25 +53,29 @@ def draw_links(
         by_source[link.source].append(link)
     layer = drawing.g(class_="links", fill="none", stroke_opacity=round(opacity, 2))
     for source, own in by_source.items():
-        colour = sheet.symbols.colours[source.actor["category"]]
-        group = layer.add(drawing.g(stroke=colour, marker_end=_arrowhead(sheet, colour)))
+        colour = sheet.symbols.colours[source.group]
+        group = layer.add(drawing.g(stroke=colour))
+        if sheet.network.about.directed:
+            group["marker-end"] = arrowhead(sheet, colour)
         group["data-source"] = printable(source.name)
         for _, target, weight in own:
-            line = drawing.path(_curve(source, bend(source, target), target))
+            start, end = (source.x, source.y), (target.x, target.y)
+            line = drawing.path(curve(start, bend(source, target), end, gap=target.extent))
             line.attribs["stroke-width"] = f"{min(1.5, 0.45 + 0.2 * math.log2(max(weight, 1))):.2f}"
             line.attribs["data-target"] = printable(target.name)
             group.add(line)
     return layer
 
 
-def _curve(source: Node, control: Point, target: Node) -> str:
-    (cx, cy), gap = control, target.extent + _ARROW_LENGTH
-    share = min(0.9, gap / (math.hypot(cx - target.x, cy - target.y) or 1))
-    x, y = target.x + (cx - target.x) * share, target.y + (cy - target.y) * share
-    return f"M{source.x:.1f} {source.y:.1f}Q{cx:.1f} {cy:.1f} {x:.1f} {y:.1f}"
+def curve(start: Point, control: Point, end: Point, *, gap: float) -> str:
+    """A path that stops short of its end, with room for an arrowhead and a gap."""
+    (cx, cy), (x, y) = control, end
+    share = min(0.9, (gap + _ARROW_LENGTH) / (math.hypot(cx - x, cy - y) or 1))
+    x, y = x + (cx - x) * share, y + (cy - y) * share
+    return f"M{start[0]:.1f} {start[1]:.1f}Q{cx:.1f} {cy:.1f} {x:.1f} {y:.1f}"
 
 
-def _arrowhead(sheet: Sheet, colour: str) -> str:
+def arrowhead(sheet: Sheet, colour: str) -> str:
     drawing, name = sheet.drawing, f"arrow-{colour[1:]}"
     if not any(marker["id"] == name for marker in drawing.defs.elements):
         size = _ARROW_LENGTH, 2.8

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from network.method.pages import READABLE
+from network.method.wording import counted, listed
 
 from . import symbols
 
@@ -16,6 +17,7 @@ from . import symbols
 class Node:
     actor: dict[str, Any]
     radius: float
+    group: str  # that gives it its colour and shape
     x: float = 0.0
     y: float = 0.0
     angle: float = 0.0  # of its label, clockwise from the top, in radians
@@ -31,7 +33,7 @@ class Node:
 
     @property
     def is_unread(self) -> bool:
-        return self.actor["coverage"] not in READABLE
+        return self.actor["coverage"] not in (*READABLE, "")
 
 
 class Link(NamedTuple):
@@ -45,15 +47,12 @@ class Sizes:
     """A symbol's area is in proportion to its authority, down to the smallest that can be seen."""
 
     highest: int
-    largest: float = 8.5
+    largest: float
     smallest: float = 2.2
 
     def radius(self, authority: int) -> float:
         # Where every authority is low, full-sized symbols would only crowd the sheet.
         return max(self.smallest, self.largest * math.sqrt(authority / max(self.highest, 6)))
-
-    def nodes(self, actors: pa.Table) -> list[Node]:
-        return [Node(actor, self.radius(actor["authority"])) for actor in actors.to_pylist()]
 
 
 def links_among(nodes: list[Node], edges: pa.Table, most: int) -> tuple[list[Link], int]:
@@ -73,8 +72,14 @@ def strongest(actors: pa.Table, edges: pa.Table, most: int) -> pa.Table:
     """Those with the most authority, and then those with the most links."""
     if len(actors) <= most:
         return actors
-    ends = pc.value_counts(pa.chunked_array(edges["source"].chunks + edges["target"].chunks))
+    both = pa.chunked_array(edges["source"].chunks + edges["target"].chunks, pa.string())
+    ends = pc.value_counts(both)
     degree = ends.field("counts").take(pc.index_in(actors["name"], ends.field("values")))
     merit = pa.table({"authority": actors["authority"], "degree": degree.fill_null(0)})
     order = pc.sort_indices(merit, [("authority", "descending"), ("degree", "descending")])
     return actors.take(order[:most])
+
+
+def left_out(numbers: dict[str, int]) -> str:
+    things = [counted(number, noun) for noun, number in numbers.items() if number]
+    return f"Not drawn: {listed(things)}." if things else ""

@@ -28,7 +28,7 @@ Shape = tuple[int, int, float] | None
 class Symbols:
     def __init__(self, drawing: Drawing, colours: Mapping[str, str]) -> None:
         self._drawing, self.colours = drawing, colours
-        further = cycle(_FURTHER)
+        further = cycle(_FURTHER if "gov" in colours else [*_SHAPES.values(), *_FURTHER])
         self._shapes: dict[str, Shape] = {
             name: _SHAPES[name] if name in _SHAPES else next(further) for name in colours
         }

@@ -10,9 +10,8 @@ from django.urls import get_resolver
 
 from issuecrawler.accounts import first_start
 from issuecrawler.jobs import embedded
+from network.formats import uploads
 from network.method.errors import InputError
-
-MAX_REQUEST_BYTES = 64_000_000
 
 
 def run(options: Namespace) -> None:
@@ -26,7 +25,7 @@ def run(options: Namespace) -> None:
             port=options.port,
             threads=8,
             ident="",
-            max_request_body_size=MAX_REQUEST_BYTES,
+            max_request_body_size=2 * uploads.MAX_BYTES,
         )
     except (OSError, ValueError, OverflowError) as error:
         raise InputError(

@@ -2,8 +2,10 @@
 
 import gc
 import os
+import shutil
 import signal
 import sys
+import tempfile
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -54,8 +56,12 @@ def check_outputs(paths: Sequence[Path]) -> None:
 def write_outputs(network: Network, paths: Sequence[Path]) -> None:
     for path in paths:
         try:
-            with path.open("wb") as out:
-                exports.for_file(path.name).write(network, out)
+            # A format that refuses the network must leave any earlier file as it was.
+            with tempfile.TemporaryFile() as draft:
+                exports.for_file(path.name).write(network, draft)
+                draft.seek(0)
+                with path.open("wb") as out:
+                    shutil.copyfileobj(draft, out)
         except OSError as error:
             raise InputError(f"{path} could not be written: {error.strerror}.") from None
         say(f"Wrote {path}")

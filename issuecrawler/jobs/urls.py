@@ -6,5 +6,6 @@ urlpatterns = [
     path("lobby/", views.lobby, name="lobby"),
     path("jobs/<int:pk>/", views.job, name="job"),
     path("jobs/<int:pk>/cancel/", views.cancel, name="cancel-job"),
+    path("jobs/<int:pk>/discard/", views.discard, name="discard-job"),
     path("jobs/<int:pk>/resume/", views.resume, name="resume-job"),
 ]

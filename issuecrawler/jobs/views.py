@@ -61,3 +61,14 @@ def resume(request: Request, pk: int) -> HttpResponse:
     leases.resume(found)
     tasks.enqueue(found)
     return redirect(found)
+
+
+@needs(Privilege.CRAWL)
+@require_POST
+def discard(request: Request, pk: int) -> HttpResponse:
+    """Delete a job that has stopped short, with all that it stored."""
+    found = privileges.get(request.user, Job.objects.all(), pk)
+    if found.is_stopped:
+        found.delete()
+        messages.success(request, f"“{found.title}” is deleted.")
+    return redirect("networks")

@@ -45,3 +45,17 @@ document.addEventListener("change", ({ target }) => {
     box.checked = target.checked;
   }
 });
+
+for (const part of document.querySelectorAll("[data-with-script], [data-without-script]")) {
+  part.hidden = part.matches("[data-without-script]");
+}
+
+document.addEventListener("click", async ({ target }) => {
+  if (target.matches("[data-prints]")) print();
+  if (target.matches("[data-copies]")) {
+    const text = document.getElementById(target.dataset.copies);
+    getSelection().selectAllChildren(text);
+    // Without HTTPS there is no clipboard, and the text stays selected.
+    await navigator.clipboard?.writeText(text.textContent).then(() => (target.textContent = "Copied"));
+  }
+});

@@ -3,12 +3,18 @@
 from collections.abc import Callable
 from typing import BinaryIO, NamedTuple
 
-from network.formats.edge_lists import write_edge_list
+from network.formats import edge_lists
 from network.formats.gexf import write_gexf
+from network.formats.graphml import write_graphml
 from network.formats.issue_xml import write_issue_xml
+from network.formats.node_link import write_json
+from network.formats.tag_tables import write_tags
 from network.method.errors import InputError
 from network.method.tuning import Network
-from visualiser.circle import draw_circle_map
+from visualiser.look import Look
+from visualiser.maps import MAPS
+
+CSV, SVG, XML = "text/csv; charset=utf-8", "image/svg+xml", "application/xml"
 
 
 class Export(NamedTuple):
@@ -18,15 +24,32 @@ class Export(NamedTuple):
     write: Callable[[Network, BinaryIO], object]
 
 
-def _write_map(network: Network, out: BinaryIO) -> None:
-    out.write(b'<?xml version="1.0" encoding="UTF-8"?>\n' + draw_circle_map(network).encode())
+def map_file(kind: str, network: Network, look: Look = Look()) -> bytes:
+    return b'<?xml version="1.0" encoding="UTF-8"?>\n' + MAPS[kind](network, look).encode()
 
 
+def _map(ending: str, kind: str) -> Export:
+    return Export(
+        ending, f"{kind} map", SVG, lambda network, out: out.write(map_file(kind, network))
+    )
+
+
+DATA = [
+    Export("xml", "Issue Crawler XML", XML, write_issue_xml),
+    Export("gexf", "GEXF, for Gephi", XML, write_gexf),
+    Export("graphml", "GraphML", XML, write_graphml),
+    Export("csv", "Edge list (CSV)", CSV, edge_lists.write_edge_list),
+    Export("nodes.csv", "Node list (CSV)", CSV, edge_lists.write_node_list),
+    Export("matrix.csv", "Adjacency matrix (CSV)", CSV, edge_lists.write_matrix),
+    Export("dl", "UCINET DL", "text/plain; charset=utf-8", edge_lists.write_dl),
+    Export("json", "JSON", "application/json", write_json),
+]
 EXPORTS = [
-    Export("svg", "Circle map (SVG)", "image/svg+xml", _write_map),
-    Export("xml", "Issue Crawler XML", "application/xml", write_issue_xml),
-    Export("gexf", "GEXF, for Gephi", "application/gexf+xml", write_gexf),
-    Export("csv", "Edge list (CSV)", "text/csv; charset=utf-8", write_edge_list),
+    *DATA,
+    Export("tags.csv", "Tags (CSV)", CSV, write_tags),
+    _map("svg", "circle"),
+    _map("cluster.svg", "cluster"),
+    _map("geographic.svg", "geographic"),
 ]
 
 

@@ -3,11 +3,10 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from network.method.pages import READABLE
-from network.method.result import About, Result, Role
+from network.method.result import About, PassSummary, Result
 from network.method.tuning import CORE, PERIPHERY, Network
 from network.method.wording import counted
 
@@ -20,14 +19,24 @@ def in_words(network: Network) -> list[str]:
         f"{name}: {one.readable} of {counted(one.actors, 'actor')} could be read"
         + (f"; {one.kept} went on" if one.colinks is not None else "")
         + (f", and the ceiling cut {one.cut}." if one.cut else ".")
-        for name, one in zip(about.settings.pass_names, about.passes, strict=True)
+        for name, one in _named_passes(about)
     ]
     if reason := why_empty(network):
         misses = (f"  Near miss: {miss.actor} ({miss.reason})" for miss in about.near_misses[:5])
         return [*lines, f"The network is empty. {reason}", *misses]
+    return [*lines, size_in_words(network)]
+
+
+def _named_passes(about: About) -> list[tuple[str, PassSummary]]:
+    return list(
+        zip(about.settings.pass_names if about.settings else [], about.passes, strict=False)
+    )
+
+
+def size_in_words(network: Network) -> str:
     core, periphery = len(network.ring(CORE)), len(network.ring(PERIPHERY))
     links = counted(len(network.edges), "link")
-    return [*lines, f"{counted(core, 'actor')} in the core, {periphery} in the periphery, {links}."]
+    return f"{counted(core, 'actor')} in the core, {periphery:,} in the periphery, {links}."
 
 
 def passes(result: Result) -> list[dict[str, Any]]:
@@ -37,17 +46,10 @@ def passes(result: Result) -> list[dict[str, Any]]:
         for row in batch.to_pylist():
             if len(ranked[row["iteration"]]) < MAX_RANKED:
                 ranked[row["iteration"]].setdefault(row["actor"], row)
-    named = zip(result.about.settings.pass_names, result.about.passes, strict=False)
     return [
         {"name": name, "summary": summary, "ranking": list(ranked[number].values())}
-        for number, (name, summary) in enumerate(named, 1)
+        for number, (name, summary) in enumerate(_named_passes(result.about), 1)
     ]
-
-
-def prospects(result: Result) -> pa.Table:
-    """Actors that were cited and never read, by how many actors cite them."""
-    unread = result.actors.filter(pc.equal(result.actors["role"], Role.PROSPECT))
-    return unread.sort_by([("citing_actors", "descending")])
 
 
 def why_empty(network: Network) -> str:
@@ -56,7 +58,7 @@ def why_empty(network: Network) -> str:
         return ""
     about = network.about
     barren = [n for n, one in enumerate(about.passes) if one.colinks == 0]
-    if not barren or about.settings.method != "colink":
+    if not barren or not about.is_colink:
         return f"No actor has an authority of {network.threshold} or more. Lower the threshold."
     place = barren[0]
     one = about.passes[place]
@@ -79,7 +81,8 @@ def _why_no_colinks(about: About, whose: str, accounts: int) -> str:
         return f"The {whose} cite some of the same sites, but never the same page."
     if not about.near_misses:
         return f"The {whose} link to no other voice, apart from what is excluded."
-    return f"No two voices among the {whose} link to the same {about.settings.by}."
+    by = about.settings.by if about.settings else "site"
+    return f"No two voices among the {whose} link to the same {by}."
 
 
 def _causes(network: Network, number: int) -> str:

@@ -1,5 +1,7 @@
+import json
 import shutil
-from functools import cached_property
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,8 @@ from django.urls import reverse
 
 from network.formats import folders
 from network.method import tuning
+from network.method.curation import curate
+from network.method.decisions import Decision
 from network.method.result import Result
 
 
@@ -31,6 +35,7 @@ class SavedNetwork(models.Model):
     source = models.CharField(max_length=10)
     threshold = models.PositiveIntegerField()
     core_size = models.PositiveIntegerField()  # at that threshold, for lists
+    decisions = models.JSONField(default=list)  # each with an `id`, by which it is undone
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -39,13 +44,35 @@ class SavedNetwork(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("network", args=[self.pk])
 
-    @cached_property
+    @property
+    def is_upload(self) -> bool:
+        return self.source == "upload"
+
+    @property
+    def original(self) -> Result:
+        return _curated(result_path(self.folder), "[]")
+
+    @property
     def result(self) -> Result:
-        return folders.read_result(result_path(self.folder))
+        """With the decisions applied."""
+        return _curated(result_path(self.folder), json.dumps(self.decisions))
 
     def view(self, threshold: int | None = None, *, prospects: bool = False) -> tuning.Network:
         threshold = self.threshold if threshold is None else threshold
-        return tuning.view(self.result, threshold, title=self.title, prospects=prospects)
+        network = tuning.view(self.result, threshold, title=self.title, prospects=prospects)
+        return replace(network, is_upload=self.is_upload)
+
+    def recount(self) -> None:
+        """Bring the fields that lists show into line with the threshold and the decisions."""
+        network = self.view()
+        self.threshold, self.core_size = network.threshold, len(network.ring(tuning.CORE))
+
+
+@lru_cache(maxsize=12)
+def _curated(path: Path, decisions: str) -> Result:
+    if decisions == "[]":
+        return folders.read_result(path)
+    return curate(_curated(path, "[]"), [Decision.from_json(one) for one in json.loads(decisions)])
 
 
 @receiver(post_delete, sender=SavedNetwork)

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from issuecrawler.accounts.models import User
 from network.formats import folders
-from network.method import tuning
+from network.formats.issue_xml_reading import Opened
 from network.method.result import Result
 
 from .models import SavedNetwork, result_path
@@ -20,18 +21,21 @@ def stored(result: Result, **fields: Any) -> Iterator[SavedNetwork]:
     The folder is in place before any row names it, and is removed if the row is not saved.
     """
     folder = uuid.uuid4().hex
-    network = tuning.view(result, fields.pop("threshold", None))
+    usual = {"source": result.about.source, "threshold": 0}
     try:
         folders.write_result(result, result_path(folder))
-        yield SavedNetwork(
-            folder=folder,
-            source=result.about.source,
-            threshold=network.threshold,
-            core_size=len(network.ring(tuning.CORE)),
-            **fields,
-        )
+        network = SavedNetwork(folder=folder, **usual | fields)
+        network.recount()
+        yield network
     except BaseException:
         if not SavedNetwork.objects.filter(folder=folder).exists():
             for path in result_path(folder).parent.glob(f"{folder}*"):
                 shutil.rmtree(path, ignore_errors=True)
         raise
+
+
+def save_upload(opened: Opened, *, owner: User | None) -> SavedNetwork:
+    fields = {"title": opened.title, "threshold": opened.threshold or 0, "source": "upload"}
+    with stored(opened.result, owner=owner, **fields) as network:
+        network.save()
+    return network

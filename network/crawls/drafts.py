@@ -1,6 +1,7 @@
 """Gathering starting points in the browser, and having them checked meanwhile."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 from datetime import timedelta
 
 from django.db import transaction
@@ -9,10 +10,13 @@ from django.utils import timezone
 from issuecrawler.accounts.models import User
 from issuecrawler.jobs import tasks
 from issuecrawler.jobs.models import Job
+from network.archive.models import SavedNetwork
 from network.method.addresses import Address, parse
 from network.method.errors import InputError
+from network.method.result import among
 from network.method.settings import MAX_STARTS
 
+from .launch_form import default_settings, initial_values
 from .models import Draft
 
 MAX_ADDRESSES = 2000
@@ -27,6 +31,24 @@ def new(owner: User) -> Draft:
     for old in Draft.objects.filter(owner=owner, changed__lt=timezone.now() - KEPT_FOR):
         discard(old)
     return Draft(owner=owner)
+
+
+def from_network(saved: SavedNetwork, actors: Collection[str] | None, *, owner: User) -> Draft:
+    """A draft with a network's settings and curation, and its starting points or chosen actors."""
+    about, draft = saved.result.about, new(owner)
+    urls = about.starts
+    if actors is not None:
+        chosen = saved.result.actors.filter(among(saved.result.actors["name"], actors))
+        urls = chosen["page"].to_pylist()
+    settings = about.settings or replace(default_settings(), declared=about.declared)
+    draft.form = initial_values(settings) | {
+        name: getattr(saved, name) for name in ("title", "keywords", "notes")
+    }
+    draft.decisions, draft.is_demo = saved.decisions, about.source == "demo"
+    if not (starts := merged(draft, map(parse, filter(None, urls)))):
+        raise InputError("There are no addresses to start from. Choose actors that have one.")
+    change(draft, starts)
+    return draft
 
 
 def merged(draft: Draft, more: Iterable[Address]) -> list[Address]:

@@ -59,6 +59,7 @@ def try_again(earlier: Crawl, remedy: str, *, owner: User) -> Crawl:
         title=f"{earlier.network.title[:170]}, {remedy}",
         keywords=earlier.network.keywords,
         notes=earlier.network.notes,
+        decisions=earlier.network.decisions,
         is_demo=earlier.is_demo,
         reuses=earlier,
         began=earlier.began,

@@ -1,5 +1,9 @@
+from typing import Any
+
 from django.conf import settings as site
 from django.db import models
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
 from django.urls import reverse
 
 from issuecrawler.jobs.models import Job
@@ -13,6 +17,10 @@ class Draft(models.Model):
     owner = models.ForeignKey(site.AUTH_USER_MODEL, models.CASCADE)
     starts = models.JSONField(default=list)
     verdicts = models.JSONField(default=dict)  # page key: [health, detail]
+    # What a draft that comes from a network takes over from it.
+    form = models.JSONField(default=dict)  # the launch form's first values
+    decisions = models.JSONField(default=list)
+    is_demo = models.BooleanField(default=False)
     job = models.OneToOneField(Job, models.SET_NULL, null=True)  # that checks them
     changed = models.DateTimeField(auto_now=True)
 
@@ -29,6 +37,7 @@ class Crawl(models.Model):
     settings = models.JSONField()
     keywords = models.CharField(max_length=300, blank=True)
     notes = models.TextField(blank=True)
+    decisions = models.JSONField(default=list)  # that carry over to its network
     is_demo = models.BooleanField(default=False)
     delay = models.FloatField(null=True)  # only the command line, which is the operator's, sets it
     reuses = models.ForeignKey("self", models.SET_NULL, null=True)  # that crawl's stored pages
@@ -41,6 +50,11 @@ class Crawl(models.Model):
     @property
     def remedies(self) -> dict[str, Settings]:
         return Settings.from_json(self.settings).remedies()
+
+
+@receiver(post_delete, sender=Crawl)
+def _delete_job(instance: Crawl, **details: Any) -> None:
+    Job.objects.filter(pk=instance.job_id).delete()
 
 
 class StoredPage(models.Model):

@@ -43,7 +43,12 @@ def run_crawl(work: Work) -> None:
     work.report(lambda: _progress(findings), now=True)
     source = "demo" if crawl.is_demo else "crawl"
     result = tabulate(findings, source=source, started=crawl.began, ended=timezone.now())
-    words = {"title": work.job.title, "keywords": crawl.keywords, "notes": crawl.notes}
+    words: dict[str, Any] = {
+        "title": work.job.title,
+        "keywords": crawl.keywords,
+        "notes": crawl.notes,
+    }
+    words["decisions"] = crawl.decisions
     with saving.stored(result, owner=work.job.owner, **words) as network, work.lease.held():
         network.save()
         Crawl.objects.filter(pk=crawl.pk).update(network=network)
@@ -67,7 +72,7 @@ def run_check(work: Work) -> None:
                 Draft.objects.filter(pk=draft.pk).update(verdicts=draft.verdicts)
         return [reader.web.lacking]
 
-    with _crawler(work, store) as crawler:
+    with _crawler(work, store, is_demo=draft.is_demo) as crawler:
         crawler.supply(reader, lacking)
 
 

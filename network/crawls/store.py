@@ -46,7 +46,8 @@ class PageStore:
 
     def _insert(self, rows: list[tuple[str, str, Any]]) -> None:
         pages = [
-            StoredPage(None, self._crawl.pk, key, outcome, data) for key, outcome, data in rows
+            StoredPage(crawl_id=self._crawl.pk, key=key, outcome=outcome, data=data)
+            for key, outcome, data in rows
         ]
         with self._lease.held():
             StoredPage.objects.bulk_create(pages)

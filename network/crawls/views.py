@@ -9,13 +9,15 @@ from issuecrawler.accounts import privileges
 from issuecrawler.accounts.privileges import Privilege, Request, needs
 from issuecrawler.forms import posted
 from issuecrawler.jobs import tasks
+from network.archive.models import SavedNetwork
 from network.method.errors import InputError
 from network.method.harvester import Harvest
 from network.method.settings import MAX_STARTS, MIN_STARTS
 from network.method.wording import counted
 
 from . import drafts, launching
-from .forms import HarvestForm, LaunchForm, default_settings
+from .harvest_form import HarvestForm
+from .launch_form import LaunchForm, default_settings
 from .models import Crawl, Draft
 
 
@@ -74,16 +76,19 @@ def remove_starts(request: Request, pk: int) -> HttpResponse:
 @needs(Privilege.CRAWL)
 def launch(request: Request, pk: int) -> HttpResponse:
     found = privileges.get(request.user, Draft.objects.all(), pk)
-    form = LaunchForm(*posted(request))
+    may_choose = privileges.may(request.user, Privilege.CHANGE_SETTINGS)
+    initial = {
+        k: v for k, v in found.form.items() if may_choose or k in ("title", "keywords", "notes")
+    }
+    form = LaunchForm(*posted(request), initial=initial)
     if form.is_valid():
         if form.settings != default_settings():
             privileges.require(request.user, Privilege.CHANGE_SETTINGS)
+        carried = {"decisions": found.decisions, "is_demo": found.is_demo} | form.description
         try:
             with transaction.atomic():
                 starts = drafts.addresses(found)
-                crawl = launching.create(
-                    starts, form.settings, owner=request.user, **form.description
-                )
+                crawl = launching.create(starts, form.settings, owner=request.user, **carried)
                 drafts.discard(found)
             return _queue(crawl)
         except InputError as error:
@@ -105,6 +110,20 @@ def try_again(request: Request, pk: int) -> HttpResponse:
         return _queue(launching.try_again(earlier, request.POST.get("how", ""), owner=request.user))
     except InputError as error:
         raise BadRequest(str(error)) from None
+
+
+@needs(Privilege.CRAWL)
+@require_POST
+def crawl_again(request: Request, pk: int) -> HttpResponse:
+    """From a network's own starting points or, with `chosen`, from some of its actors."""
+    saved = privileges.get(request.user, SavedNetwork.objects.all(), pk)
+    actors = request.POST.getlist("actor") if "chosen" in request.POST else None
+    try:
+        new = drafts.from_network(saved, actors, owner=request.user)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect(saved)
+    return redirect("launch" if actors is None else "draft", new.pk)
 
 
 def _queue(crawl: Crawl) -> HttpResponse:

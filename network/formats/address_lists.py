@@ -9,12 +9,14 @@ from network.method import categories
 from network.method.actors import Declared
 from network.method.errors import InputError
 from network.method.harvester import Harvest, harvest, is_bare_address
+from network.method.platforms import identify
 
 from .tables import Row, read_rows
 from .text import decode, printable
 
 MAX_BYTES = 5_000_000
 
+_HYPHE_PREFIXES = "PREFIXES AS URL"
 _ADDRESS_TITLES = re.compile(r"prefix|url|address|home|site|link|domain|host|blog|actor", re.I)
 _LABEL_TITLES = ("organisation", "organization", "name", "label", "title")
 _BETWEEN_PREFIXES = re.compile(r"[\s;,|]*\s[\s;,|]*|[;,|](?=https?://|www\.)")
@@ -29,14 +31,19 @@ def read_text(data: bytes, name: str) -> str:
 def harvest_file(data: bytes, name: str) -> Harvest:
     text = read_text(data, name)
     if PurePath(name).suffix.lower() in (".csv", ".tsv"):
+        rows = _rows(text, name)
+        if is_hyphe(rows):
+            return harvest("\n".join(entity.prefixes[0] for entity in _web_entities(rows)))
         # One cell a line, so that no address runs on into the cell beside it.
-        text = "\n".join(cell for row in _rows(text, name) for cell in row.cells)
+        text = "\n".join(cell for row in rows for cell in row.cells)
     return harvest(text)
 
 
 def read_declared(text: str, name: str) -> tuple[Declared, ...]:
     """One actor a line, or a table whose address column is found and whose others become tags."""
     rows = [row for row in _rows(text, name) if not row.cells[0].startswith("#") or _holds(row)]
+    if is_hyphe(rows):
+        return _web_entities(rows)
     first = next((place for place, row in enumerate(rows) if _holds(row)), None)
     if first is None:
         if rows:
@@ -48,6 +55,36 @@ def read_declared(text: str, name: str) -> tuple[Declared, ...]:
     body = [row for row in rows[first:] if row.cells != titles and not _is_remark(row, titles)]
     column = _address_column(titles, body)
     return tuple(_actor(row, column, titles, name) for row in body)
+
+
+def is_hyphe(rows: list[Row]) -> bool:
+    return bool(rows) and _HYPHE_PREFIXES in rows[0].cells
+
+
+def _web_entities(rows: list[Row]) -> tuple[Declared, ...]:
+    """Hyphe's export. A prefix that is no address, or that an earlier entity has, is left out."""
+    declared, taken = [], set[str]()
+    for row in rows[1:]:
+        entity = dict(zip(rows[0].cells, map(printable, row.cells), strict=False))
+        found = harvest("\n".join(entity.get(_HYPHE_PREFIXES, "").split())).addresses
+        own = [prefix for prefix in found if prefix.key not in taken]
+        taken.update(prefix.key for prefix in own)
+        # An actor is named by its first prefix, which should be its site and not its account.
+        home = next(iter(harvest(entity.get("HOME PAGE", "")).addresses), None)
+        own.sort(
+            key=lambda p: (
+                bool(identify(p.host)[1]),
+                not home or not home.key.startswith(p.key),
+                len(p.key),
+            )
+        )
+        tags = {
+            t.removesuffix(" (TAGS)"): v for t, v in entity.items() if t.endswith(" (TAGS)") and v
+        }
+        tags |= {"status": entity["STATUS"]} if entity.get("STATUS") else {}
+        if own:
+            declared.append(Declared(tuple(p.url for p in own), entity.get("NAME", ""), "", tags))
+    return tuple(declared)
 
 
 def write_declared(declared: Sequence[Declared]) -> str:
@@ -116,9 +153,7 @@ def _actor(row: Row, column: int, titles: list[str], name: str) -> Declared:
     by_title = {title.lower(): title for title in reversed(tags)}
     label = next((tags.pop(by_title[title]) for title in _LABEL_TITLES if title in by_title), "")
     category = tags.pop(by_title["category"]) if "category" in by_title else ""
-    if category.lower().lstrip(".") in categories.STANDARD:
-        category = category.lower().lstrip(".")
-    return Declared(tuple(prefixes), label, category, tags)
+    return Declared(tuple(prefixes), label, categories.standard_spelling(category), tags)
 
 
 def read_exclusions(text: str) -> tuple[str, ...]:

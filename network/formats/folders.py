@@ -20,7 +20,9 @@ def write_result(result: Result, folder: Path) -> None:
     draft.mkdir(parents=True)
     tables = {"actors": result.actors.to_batches, "edges": result.edges.to_batches}
     for name, batches in (tables | dict(result.evidence)).items():
-        _write_table(draft / f"{name}.parquet", SCHEMAS[name], batches())
+        # Weights are whole numbers, except where an uploaded file has others.
+        schema = result.edges.schema if name == "edges" else SCHEMAS[name]
+        _write_table(draft / f"{name}.parquet", schema, batches())
     about = {"format": FORMAT_VERSION, "about": result.about.to_json()}
     (draft / "about.json").write_text(json.dumps(about), encoding="utf-8")
     for path in draft.iterdir():
@@ -45,4 +47,4 @@ def _write_table(path: Path, schema: pa.Schema, batches: Iterable[pa.RecordBatch
 
 def _batches(path: Path) -> Iterator[pa.RecordBatch]:
     with pq.ParquetFile(path) as file:
-        yield from file.iter_batches()
+        yield from file.iter_batches(20_000, use_threads=False)

@@ -1,51 +1,88 @@
-"""GEXF 1.3, for Gephi."""
+"""GEXF, for Gephi. Version 1.3 is written, and any is read."""
 
 from typing import Any, BinaryIO
 
+from network.method import measures
+from network.method.graphs import Graph
+from network.method.result import tuples
 from network.method.tuning import Network
 
+from . import xml_reading as reading
+from .attributes import Attributes, strength
 from .markup import XmlWriter, write_xml
 
 _NAMESPACES = {"xmlns": "http://gexf.net/1.3", "xmlns:viz": "http://gexf.net/1.3/viz"}
-_ATTRIBUTES = {  # title: (type, column)
-    "ring": ("string", "ring"),
-    "authority": ("integer", "authority"),
-    "category": ("string", "category"),
-    "coverage": ("string", "coverage"),
-    "url": ("string", "page"),
-    "organisation": ("string", "label"),
-    "starting point": ("boolean", "is_start"),
-}
+_SPREAD = 60  # from the layout's units to Gephi's
 
 
 def write_gexf(network: Network, out: BinaryIO) -> None:
-    actors = network.actors.to_pylist()
-    tags = sorted({title for actor in actors for title, _ in actor["tags"]})
+    attributes, points = Attributes(network), measures.positions(network)
+    numbers = {title: number for number, title in enumerate(attributes.types)}
+    kind = "directed" if network.about.directed else "undirected"
     with write_xml(out) as xml, xml.parent("gexf", _NAMESPACES | {"version": "1.3"}):
         with xml.parent("meta", {"lastmodifieddate": network.about.ended.date()}):
             xml.leaf("creator", text=f"Issue Crawler {network.about.version}")
             xml.leaf("description", text=network.title)
-        with xml.parent("graph", {"defaultedgetype": "directed", "mode": "static"}):
+        with xml.parent("graph", {"defaultedgetype": kind, "mode": "static"}):
             with xml.parent("attributes", {"class": "node"}):
-                for title, (kind, column) in _ATTRIBUTES.items():
-                    xml.leaf("attribute", {"id": column, "title": title, "type": kind})
-                for number, tag in enumerate(tags):
-                    title = f"{tag} (tag)" if tag in (*_ATTRIBUTES, "id", "label") else tag
-                    xml.leaf("attribute", {"id": f"tag{number}", "title": title, "type": "string"})
+                for title, kind in attributes.types.items():
+                    xml.leaf("attribute", {"id": numbers[title], "title": title, "type": kind})
             with xml.parent("nodes"):
-                for actor in actors:
-                    _write_node(xml, actor, tags, network.colours[actor["category"]])
+                for place, (name, values) in enumerate(attributes):
+                    with xml.parent("node", {"id": name, "label": name}):
+                        with xml.parent("attvalues"):
+                            for title, value in values.items():
+                                xml.leaf("attvalue", {"for": numbers[title], "value": value})
+                        _write_look(xml, network, values, points[place] if points else None)
             with xml.parent("edges"):
-                for number, edge in enumerate(network.edges.to_pylist()):
-                    xml.leaf("edge", {"id": number} | edge)
+                rows = tuples(network.edges, "source", "target", "weight")
+                for number, (source, target, weight) in enumerate(rows):
+                    ends = {"source": source, "target": target}
+                    xml.leaf("edge", {"id": number, **ends, "weight": weight})
 
 
-def _write_node(xml: XmlWriter, actor: dict[str, Any], tags: list[str], colour: str) -> None:
-    with xml.parent("node", {"id": actor["name"], "label": actor["name"]}):
-        with xml.parent("attvalues"):
-            for _, column in _ATTRIBUTES.values():
-                xml.leaf("attvalue", {"for": column, "value": actor[column]})
-            for title, value in actor["tags"]:
-                xml.leaf("attvalue", {"for": f"tag{tags.index(title)}", "value": value})
-        xml.leaf("viz:color", dict(zip("rgb", bytes.fromhex(colour[1:]), strict=True)))
-        xml.leaf("viz:size", {"value": round(5 + 5 * actor["authority"] ** 0.5, 1)})
+def _write_look(
+    xml: XmlWriter, network: Network, values: dict[str, Any], point: measures.Point | None
+) -> None:
+    colour = bytes.fromhex(network.colours[values["category"]][1:])
+    xml.leaf("viz:color", dict(zip("rgb", colour, strict=True)))
+    if point:
+        x, y = (round(_SPREAD * value, 1) for value in point)
+        xml.leaf("viz:position", {"x": x, "y": y, "z": 0.0})
+    xml.leaf("viz:size", {"value": round(4 + 3 * values["authority"] ** 0.5, 1)})
+
+
+def read_gexf(data: bytes) -> Graph:
+    graph = Graph()
+    titles: dict[tuple[str, str], str] = {}
+    defaults: dict[str, dict[str, str]] = {"node": {}, "edge": {}}
+    for element in reading.elements(data, "description", "attribute", "node", "edge"):
+        name, get = reading.name(element), element.get
+        if name == "description":
+            graph.title = element.text or ""
+        elif name == "attribute":
+            of = element.getparent().get("class", "node")
+            title = titles[of, get("id")] = get("title") or get("id", "")
+            if default := element.findtext("{*}default"):
+                defaults.setdefault(of, {})[title] = default
+        else:
+            values = defaults[name] | {
+                titles.get((name, key), key): value.get("value", "")
+                for value in element.iter("{*}attvalue")
+                if (key := value.get("for") or value.get("id"))
+            }
+            _add(graph, element, values)
+    return graph
+
+
+def _add(graph: Graph, element: reading.Element, values: dict[str, str]) -> None:
+    get, place = element.get, reading.place(element)
+    if reading.name(element) == "node":
+        graph.add_node(get("id"), get("label") or values.get("name", ""), values, place)
+        return
+    # The standard's default is undirected, but files that leave it out hold hyperlinks.
+    whole = next(element.iterancestors("{*}graph"), element)
+    kind = get("type") or whole.get("defaultedgetype", "directed")
+    weight = strength(values | ({"weight": get("weight")} if get("weight") else {}))
+    directed = kind.lower() not in ("undirected", "mutual")
+    graph.add_edge(get("source"), get("target"), weight, place, directed=directed)

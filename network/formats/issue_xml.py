@@ -6,20 +6,24 @@
 from collections import Counter, defaultdict
 from dataclasses import asdict
 from datetime import UTC, datetime
+from itertools import groupby
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from network.method.result import About
+from network.method.result import About, Result, Role, among, tuples
 from network.method.settings import Settings
-from network.method.tuning import CORE, Network, view
+from network.method.tuning import CORE, Network
 
 from .markup import XmlWriter, write_xml
 
 SCHEMA = Path(__file__).with_name("issue-network.xsd")
 FORMAT_VERSION = 1
+# The columns of a citation that stand on its <From> and on its <To>.
+CITING = ("source", "source_page", "source_url", "date", "voice")
+CITED = ("target", "target_page", "target_url", "text", "target_voice", "counted_as", "as_home")
 
 
 def write_issue_xml(network: Network, out: BinaryIO) -> None:
@@ -28,11 +32,13 @@ def write_issue_xml(network: Network, out: BinaryIO) -> None:
     with write_xml(out) as xml, xml.parent("IssueNetwork", root):
         xml.leaf("Title", text=network.title)
         xml.leaf("Author", {"name": "", "email": ""})
-        xml.leaf("Description", text=", ".join(about.settings.describe()))
+        xml.leaf("Description", text=about.how)
         core = network.ring(CORE).to_pylist()
         _write_core(xml, network, core)
         _write_inward_links(xml, network, core)
-        with xml.parent("StartingPoints", {"privilege": int(about.settings.privilege)}):
+        with xml.parent(
+            "StartingPoints", {"privilege": int(bool(about.settings and about.settings.privilege))}
+        ):
             for url in about.starts:
                 xml.leaf("StartingPoint", {"URL": url})
         _write_statistics(xml, network)
@@ -68,13 +74,16 @@ def _write_core(xml: XmlWriter, network: Network, core: list[dict[str, Any]]) ->
 def _write_inward_links(xml: XmlWriter, network: Network, core: list[dict[str, Any]]) -> None:
     """Every page that links to a core actor, under its own actor, in the core or not."""
     numbers = {actor["name"]: number for number, actor in enumerate(core, 1)}
-    wanted = pa.array(list(numbers), pa.string())
-    pages: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+    pages: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for batch in network.result.batches("citations"):
-        inward = pc.and_(pc.is_in(batch["target"], wanted), pc.equal(batch["dropped"], ""))
-        columns = batch.filter(inward).select(["source", "source_url", "target"]).to_pydict()
-        for source, url, target in zip(*columns.values(), strict=True):
-            pages[source][url].add(numbers[target])
+        inward = pc.and_(among(batch["target"], numbers), pc.equal(batch["dropped"], ""))
+        for source, url, target in tuples(batch.filter(inward), "source", "source_url", "target"):
+            pages[source][url].append(numbers[target])
+    if "citations" not in network.result.evidence:
+        homes = dict(tuples(network.actors, "name", "home"))
+        for source, target in tuples(network.edges, "source", "target"):
+            if target in numbers:
+                pages[source][homes[source]].append(numbers[target])
     with xml.parent("InwardLinks"):
         for actor in network.actors.to_pylist():
             if actor["name"] not in pages:
@@ -82,7 +91,7 @@ def _write_inward_links(xml: XmlWriter, network: Network, core: list[dict[str, A
             with xml.parent("ExternalSite", _site(actor)):
                 for url, targets in sorted(pages[actor["name"]].items()):
                     with xml.parent("ExternalPage", {"URL": url}):
-                        for target in sorted(targets):
+                        for target in sorted(set(targets)):
                             xml.leaf("Link", {"TargetPageID": target})
 
 
@@ -104,6 +113,8 @@ def _write_settings(xml: XmlWriter, network: Network) -> None:
     with xml.parent("Settings"):
         xml.leaf("Diversity", text=network.diversity)
         xml.leaf("Authority", text=network.threshold)
+        if not settings:
+            return
         xml.leaf("Depth", text=settings.depth)
         with xml.parent("ExclusionsList"):
             for prefix in settings.exclusions:
@@ -113,23 +124,59 @@ def _write_settings(xml: XmlWriter, network: Network) -> None:
 
 
 def _write_extension(xml: XmlWriter, network: Network) -> None:
-    """The network at its lowest threshold, with each actor's ring at the present one."""
-    about, whole = network.about, view(network.result)
-    rings = dict(zip(*network.actors.select(["name", "ring"]).to_pydict().values(), strict=True))
-    heat = network.heat
-    attributes = {"format": FORMAT_VERSION, "source": about.source, "software": about.version}
-    with xml.parent("Network", attributes | {"heat": None if heat is None else round(heat, 4)}):
-        _write_method(xml, about.settings)
+    """All but the prospects, with each actor's ring at the present threshold."""
+    about, result = network.about, network.result
+    rings = dict(tuples(network.actors, "name", "ring"))
+    actors = result.actors.filter(pc.not_equal(result.actors["role"], Role.PROSPECT))
+    attributes = {
+        "format": FORMAT_VERSION,
+        "source": about.source,
+        "software": about.version,
+        "least_threshold": about.least_threshold,
+        "directed": about.directed,
+        "file": about.file,
+        "heat": None if network.heat is None else f"{network.heat:.4f}",
+    }
+    with xml.parent("Network", attributes):
+        if about.settings:
+            _write_method(xml, about.settings)
         _write_passes(xml, about)
+        with xml.parent("Curation"):
+            for words in about.curation:
+                xml.leaf("Decision", text=words)
         with xml.parent("Categories"):
             for name, colour in network.colours.items():
                 xml.leaf("Category", {"name": name, "colour": colour})
         with xml.parent("Actors"):
-            for actor in whole.actors.to_pylist():
+            for actor in actors.to_pylist():
                 _write_actor(xml, actor | {"ring": rings.get(actor["name"], "none")})
         with xml.parent("Edges"):
-            for edge in whole.edges.to_pylist():
-                xml.leaf("Edge", edge)
+            edges = result.edges.filter(pc.is_in(result.edges["target"], actors["name"]))
+            for source, target, weight in tuples(edges, "source", "target", "weight"):
+                xml.leaf("Edge", {"source": source, "target": target, "weight": weight})
+        if "citations" in result.evidence:
+            with xml.parent("Citations"):
+                _write_citations(xml, result, actors["name"])
+
+
+def _write_citations(xml: XmlWriter, result: Result, actors: pa.Array) -> None:
+    """The evidence for the edges, from which an uploaded network can be curated further."""
+    counting = (
+        batch.filter(pc.and_(pc.is_in(batch["target"], actors), pc.equal(batch["dropped"], "")))
+        for batch in result.batches("citations")
+    )
+    rows = (row for batch in counting for row in tuples(batch, *CITING, *CITED))
+    for page, links in groupby(rows, key=lambda row: row[: len(CITING)]):
+        citing = dict(zip(CITING, page, strict=True))
+        with xml.parent("From", citing | {"date": _stamp(citing["date"])}):
+            for row in links:
+                target, *rest = row[len(CITING) :]
+                # What only repeats the target's name is left out.
+                brief = (
+                    None if v == target and c != "text" else v
+                    for c, v in zip(CITED[1:], rest, strict=True)
+                )
+                xml.leaf("To", dict(zip(CITED, (target, *brief), strict=True)))
 
 
 def _write_method(xml: XmlWriter, settings: Settings) -> None:

@@ -28,7 +28,7 @@ class XmlWriter:
     ) -> None:
         self._indent()
         with self._file.element(tag, _strings(attributes)):
-            self._file.write(printable(str(text)))
+            self._file.write(_text(text))
 
     def _indent(self) -> None:
         if self._depth:
@@ -45,8 +45,8 @@ def write_xml(out: BinaryIO) -> Iterator[XmlWriter]:
 
 def _strings(attributes: Mapping[str, object] | None) -> dict[str, str]:
     """Attributes keep their order; those whose value is None are left out."""
-    return {
-        name: str(value).lower() if isinstance(value, bool) else printable(str(value))
-        for name, value in (attributes or {}).items()
-        if value is not None
-    }
+    return {name: _text(value) for name, value in (attributes or {}).items() if value is not None}
+
+
+def _text(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else printable(str(value))

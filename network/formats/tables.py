@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -39,8 +40,29 @@ def read_rows(text: str, name: str, separators: str = SEPARATORS) -> list[Row]:
     return [row for row in rows if row.line > 1 or not row.cells[0].lower().startswith("sep=")]
 
 
-def write_rows(header: Sequence[str], rows: Iterable[Sequence[object]], out: BinaryIO) -> None:
-    text = io.TextIOWrapper(out, encoding="utf-8", newline="")
+def read_number(cell: str, place: str) -> str:
+    """A number with a point for its decimals, however a spreadsheet wrote it."""
+    if "," not in cell and " " not in cell and "\xa0" not in cell and cell.count(".") < 2:
+        return cell
+    cell = re.sub(r"(?<=\d)[ \xa0\u202f](?=\d{3})", "", cell)
+    if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell):
+        raise InputError(f"{place}: “{cell}” may be a thousand or a decimal. Write 1234 or 1.234.")
+    if re.fullmatch(r"-?\d{1,3}(,\d{3})+(\.\d+)?", cell) and not cell.startswith("0"):
+        return cell.replace(",", "")
+    if re.fullmatch(r"-?(\d+,\d+|\d{1,3}(\.\d{3})+,\d+|\d{1,3}(\.\d{3}){2,})", cell):
+        return cell.replace(".", "").replace(",", ".")
+    return cell
+
+
+def write_rows(
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    out: BinaryIO,
+    *,
+    for_spreadsheet: bool = False,
+) -> None:
+    # Excel needs the byte-order mark to know UTF-8, and other programs trip over it.
+    text = io.TextIOWrapper(out, encoding="utf-8-sig" if for_spreadsheet else "utf-8", newline="")
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(map(inert, header))
     writer.writerows([inert(c) if isinstance(c, str) else c for c in row] for row in rows)

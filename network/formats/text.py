@@ -24,3 +24,8 @@ def printable(text: str) -> str:
 def inert(cell: str) -> str:
     """A cell that a spreadsheet shows as text, and does not run as a formula."""
     return f"'{cell}" if cell.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+
+
+def revived(cell: str) -> str:
+    """A cell as it was before `inert`."""
+    return cell[1:] if cell[:1] == "'" and inert(cell[1:]) == cell else cell

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from . import domains, platforms, rulebook
 from .addresses import Address, Rejected, parse, parse_typed, prefix_name
@@ -41,6 +41,10 @@ class Declared:
     label: str = ""
     category: str = ""
     tags: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def from_json(cls, values: dict[str, Any]) -> Self:
+        return cls(tuple(values["prefixes"]), values["label"], values["category"], values["tags"])
 
 
 class ActorRule:

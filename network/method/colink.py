@@ -1,7 +1,7 @@
 """Locating a network: co-link, snowball and inter-actor analysis."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
@@ -40,6 +40,7 @@ class Pass:
     readings: list[Reading]
     tally: list[Cited] | None = None  # the last pass is not counted
     ranking: list[tuple[Cited, Fate]] = field(default_factory=list)
+    moved: Mapping[str, Actor] = field(default_factory=dict)  # as known at its count
 
     @property
     def kept(self) -> list[Cited]:
@@ -87,7 +88,7 @@ def iterate(readings: list[Reading], reader: Reader) -> Pass:
     def work() -> Pass:
         tally = count(readings, reader, by=reader.settings.by)
         colinks = [cited for cited in tally if cited.authority >= MIN_AUTHORITY]
-        return Pass(readings, tally, select(colinks, reader))
+        return Pass(readings, tally, select(colinks, reader), reader.moves.now)
 
     identity = tuple(readings), tuple(reader.moves.now.items())
     return reader.once(identity, work, is_final=lambda one: not one.lacking)

@@ -9,7 +9,7 @@ from .targets import Target
 
 class Moves:
     def __init__(self) -> None:
-        self.now: dict[str, Actor] = {}  # former name: the actor that it is part of
+        self.now: dict[str, Actor] = {}  # former name: its actor now; replaced, never changed
         self.landings: dict[str, Address] = {}  # new name: where its former home led
 
     def current(self, actor: Actor) -> Actor:

@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from itertools import islice
 from typing import Any, Self
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from .actors import Declared
 from .settings import Settings
 
 _TEXT, _COUNT, _MOMENT = pa.string(), pa.int64(), pa.timestamp("ms", "UTC")
@@ -73,6 +76,11 @@ SCHEMAS = {
             "text": _TEXT,
             "date": _MOMENT,
             "dropped": _TEXT,  # the rule by which it does not count, if any
+            # How the last count saw it, which is all that curation needs to count again.
+            "voice": _TEXT,  # null if that count did not read the source page
+            "target_voice": _TEXT,
+            "counted_as": _TEXT,  # the target page, or the home that it stood for
+            "as_home": pa.bool_(),
         }
     ),
 }
@@ -82,6 +90,9 @@ class Role(StrEnum):
     CORE = "core"  # at the lowest threshold
     READ = "read"  # in a pass, and so in the periphery while it has an edge with the core
     PROSPECT = "prospect"  # cited and never read
+
+
+REMOVED = "removed by curation"  # as the rule by which a citation is dropped
 
 
 @dataclass(frozen=True)
@@ -106,16 +117,37 @@ class NearMiss:
 
 @dataclass(frozen=True)
 class About:
-    source: str  # "crawl" or "demo"
-    settings: Settings
+    source: str  # "crawl", "demo" or "upload"
+    settings: Settings | None  # None where a file does not say how it was made
     starts: list[str]
     started: datetime
     ended: datetime
     version: str
+    least_threshold: int = 0
+    directed: bool = True
+    file: str = ""  # the name of the upload
+    declared: tuple[Declared, ...] = ()  # that an upload with no settings brought
     passes: list[PassSummary] = field(default_factory=list)
     moves: dict[str, str] = field(default_factory=dict)
     near_misses: list[NearMiss] = field(default_factory=list)
+    colours: dict[str, str] = field(default_factory=dict)  # where a category's is not the usual
+    curation: list[str] = field(default_factory=list)  # what has been applied, in words
     rules: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def is_colink(self) -> bool:
+        """Whether authority is that of a last iteration, and not simply of all the links."""
+        return self.least_threshold > 0
+
+    @property
+    def how(self) -> str:
+        """The settings in words. Another program's file does not state ceilings like ours."""
+        words = self.settings.describe() if self.settings else []
+        return ", ".join(words[:-1] if self.source == "upload" else words)
+
+    @property
+    def declared_actors(self) -> tuple[Declared, ...]:
+        return self.settings.declared if self.settings else self.declared
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self) | {"started": self.started.isoformat(), "ended": self.ended.isoformat()}
@@ -123,7 +155,8 @@ class About:
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Self:
         rebuilt: dict[str, Any] = {
-            "settings": Settings.from_json(values["settings"]),
+            "settings": values["settings"] and Settings.from_json(values["settings"]),
+            "declared": tuple(map(Declared.from_json, values["declared"])),
             "started": datetime.fromisoformat(values["started"]),
             "ended": datetime.fromisoformat(values["ended"]),
             "passes": [PassSummary(**one) for one in values["passes"]],
@@ -135,7 +168,7 @@ class About:
 Batches = Callable[[], Iterable[pa.RecordBatch]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Result:
     about: About
     actors: pa.Table  # best first
@@ -147,7 +180,33 @@ class Result:
         if table in self.evidence:
             yield from self.evidence[table]()
 
+    def actor(self, name: str) -> dict[str, Any] | None:
+        rows = self.actors.filter(pc.equal(self.actors["name"], name)).to_pylist()
+        return rows[0] if rows else None
+
     def select(self, table: str, keep: Callable[[pa.RecordBatch], pa.Array]) -> pa.Table:
         """The rows of an evidence table for which `keep` gives true."""
         kept = [batch.filter(keep(batch)) for batch in self.batches(table)]
         return pa.Table.from_batches(kept, SCHEMAS[table])
+
+
+def among(column: pa.Array, names: Iterable[str]) -> pa.Array:
+    return pc.is_in(column, pa.array(list(names), pa.string()))
+
+
+def tuples(table: pa.Table | pa.RecordBatch, *columns: str) -> Iterator[tuple[Any, ...]]:
+    """Some columns as rows, without the whole table becoming Python objects at once."""
+    for start in range(0, len(table), 20_000):
+        part = table.slice(start, 20_000)
+        yield from zip(*(part[column].to_pylist() for column in columns), strict=True)
+
+
+def in_batches(table: str, rows: Iterable[tuple[Any, ...]]) -> Iterator[pa.RecordBatch]:
+    """Rows whose values are in the order of the table's schema."""
+    rows = iter(rows)
+    while batch := list(islice(rows, 10_000)):
+        yield pa.record_batch(list(zip(*batch, strict=True)), schema=SCHEMAS[table])
+
+
+def as_table(table: str, rows: Iterable[tuple[Any, ...]]) -> pa.Table:
+    return pa.Table.from_batches(list(in_batches(table, rows)), SCHEMAS[table])

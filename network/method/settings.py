@@ -33,10 +33,6 @@ class Settings:
         return 0 if self.method == "interactor" else self.iterations
 
     @property
-    def least_threshold(self) -> int:
-        return MIN_AUTHORITY if self.method == "colink" else 0
-
-    @property
     def pass_names(self) -> list[str]:
         numbers = range(1, self.rounds + 1)
         if self.method == "colink":
@@ -91,7 +87,7 @@ class Settings:
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Self:
-        declared = (Declared(**d | {"prefixes": tuple(d["prefixes"])}) for d in values["declared"])
+        declared = map(Declared.from_json, values["declared"])
         lists: dict[str, Any] = {
             "exclusions": tuple(values["exclusions"]),
             "declared": tuple(declared),

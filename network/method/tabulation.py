@@ -1,13 +1,10 @@
 """From the passes of a finished crawl to its result."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
-from itertools import islice
 from typing import Any
 from zlib import crc32
-
-import pyarrow as pa
 
 import network
 
@@ -16,10 +13,10 @@ from .actors import Actor, Declared
 from .colink import Cited, Fate, Findings, Pass, best_of_each_actor, count, entry, rank
 from .pages import READABLE, Outcome
 from .reading import Reading, Visit, coverage
-from .result import SCHEMAS, About, NearMiss, PassSummary, Result, Role
+from .result import About, NearMiss, PassSummary, Result, Role, as_table, in_batches
+from .settings import MIN_AUTHORITY
 from .targets import Target
 
-BATCH_ROWS = 10_000
 NEAR_MISSES = 25
 
 Row = tuple[Any, ...]
@@ -50,18 +47,19 @@ def tabulate(findings: Findings, *, source: str, started: datetime, ended: datet
         started=started,
         ended=ended,
         version=network.__version__,
+        least_threshold=MIN_AUTHORITY if findings.reader.settings.method == "colink" else 0,
         passes=[summarise(one) for one in findings.passes],
         moves={old: new.name for old, new in sorted(findings.reader.moves.now.items())},
         near_misses=_near_misses(findings),
         rules=rulebook.copy(),
     )
     evidence = {
-        "rankings": lambda: _batches("rankings", tables.rankings()),
-        "pages": lambda: _batches("pages", tables.pages()),
-        "citations": lambda: _batches("citations", tables.citations()),
+        "rankings": lambda: in_batches("rankings", tables.rankings()),
+        "pages": lambda: in_batches("pages", tables.pages()),
+        "citations": lambda: in_batches("citations", tables.citations()),
     }
     return Result(
-        about, _table("actors", tables.actors()), _table("edges", tables.edges()), evidence
+        about, as_table("actors", tables.actors()), as_table("edges", tables.edges()), evidence
     )
 
 
@@ -185,16 +183,35 @@ class _Tables:
                     )
                     yield number, name, page.key, page.url, outcome, detail, *known
 
+    def _last_count(self) -> tuple[dict[tuple[Actor, str], str], Mapping[str, Actor], bool]:
+        """The voice of each page that it read, the moves known to it, and if it was by site."""
+        settings = self.reader.settings
+        moved: Mapping[str, Actor] = self.reader.moves.now
+        readings = [reading for own in self.readings.values() for reading in own]
+        if settings.method == "colink":
+            readings, moved = self.findings.passes[-2].readings, self.findings.passes[-2].moved
+        voices = {
+            (self.current(r.actor), visit.page.key): moved.get(r.actor.name, r.actor).voice
+            for r in readings
+            for visit in r.visits
+        }
+        return voices, moved, settings.method != "colink" or settings.by == "site"
+
     def citations(self) -> Iterator[Row]:
+        voices, moved, by_site = self._last_count()
         for source, visits in self.visits.items():
             for visit in visits.values():
                 origin = source.name, visit.page.key, visit.page.url
                 date, seen = _moment(visit.answer.fetched) if visit.answer else None, set()
+                voice = voices.get((source, visit.page.key))
                 for target, link, text in self._links(source, visit):
-                    if link.key not in seen:
-                        seen.add(link.key)
-                        cited = target.name, link.key, link.url
-                        yield *origin, *cited, text, date, self.reader.dropped(link)
+                    if link.key in seen:
+                        continue
+                    seen.add(link.key)
+                    then, as_home = moved.get(link.actor.name, link.actor), by_site or link.is_home
+                    counted = voice, then.voice, then.home if as_home else link.key, as_home
+                    cited = target.name, link.key, link.url
+                    yield *origin, *cited, text, date, self.reader.dropped(link), *counted
 
 
 def _near_misses(findings: Findings) -> list[NearMiss]:
@@ -214,13 +231,3 @@ def _near_misses(findings: Findings) -> list[NearMiss]:
 
 def _moment(seconds: int | None) -> int | None:
     return None if seconds is None else seconds * 1000
-
-
-def _batches(table: str, rows: Iterable[Row]) -> Iterator[pa.RecordBatch]:
-    rows = iter(rows)
-    while batch := list(islice(rows, BATCH_ROWS)):
-        yield pa.record_batch(list(zip(*batch, strict=True)), schema=SCHEMAS[table])
-
-
-def _table(table: str, rows: Iterable[Row]) -> pa.Table:
-    return pa.Table.from_batches(list(_batches(table, rows)), SCHEMAS[table])

@@ -1,26 +1,31 @@
 """A result seen at an authority threshold. Every map, table and export reads such a view."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from . import categories
-from .result import About, Result, Role
+from .result import About, Result, Role, tuples
 
 CORE, PERIPHERY, PROSPECT = "core", "periphery", "prospect"
 HEAT_HALF_LIFE_DAYS = 30
+A4_ACTORS = 35
+MAX_STEPS = 60
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Network:
     result: Result
     title: str
     threshold: int
     actors: pa.Table  # the result's columns and `ring`: the core, then the periphery, best first
     edges: pa.Table
+    is_upload: bool = False  # so that what it says of itself is only the file's word
 
     @property
     def about(self) -> About:
@@ -32,7 +37,12 @@ class Network:
     @cached_property
     def colours(self) -> dict[str, str]:
         # Taken from the whole result, so that no colour changes with the threshold.
-        return categories.colours(pc.unique(self.result.actors["category"]).to_pylist())
+        usual = categories.colours(pc.unique(self.result.actors["category"]).to_pylist())
+        return {name: self.about.colours.get(name, colour) for name, colour in usual.items()}
+
+    @cached_property
+    def tags(self) -> list[str]:
+        return sorted({tag for own in self.actors["tags"].to_pylist() for tag, _ in own})
 
     @property
     def diversity(self) -> int:
@@ -52,7 +62,7 @@ def view(
 ) -> Network:
     """Core actors below the threshold go to the periphery, and stay while they touch the core."""
     actors, edges = result.actors, result.edges
-    least = result.about.settings.least_threshold
+    least = result.about.least_threshold
     threshold = least if threshold is None else max(threshold, least)
     is_core = pc.and_(
         pc.equal(actors["role"], Role.CORE), pc.greater_equal(actors["authority"], threshold)
@@ -73,3 +83,49 @@ def view(
     }
     tables = [t.append_column("ring", pa.repeat(ring, len(t))) for ring, t in rings.items()]
     return Network(result, title, threshold, pa.concat_tables(tables), edges)
+
+
+class Step(NamedTuple):
+    """The core at one threshold."""
+
+    threshold: int
+    actors: int
+    categories: list[str]
+
+
+class Tuner:
+    """What each threshold would leave of a result's core."""
+
+    def __init__(self, result: Result) -> None:
+        self._least = result.about.least_threshold
+        core = result.actors.filter(pc.equal(result.actors["role"], Role.CORE))
+        self._authorities: list[int] = sorted(core["authority"].to_pylist())
+        best = core.group_by("category").aggregate([("authority", "max")])
+        highest = dict(tuples(best, "category", "authority_max"))
+        self._highest = {c: highest[c] for c in categories.colours(highest) if c in highest}
+
+    def at(self, threshold: int) -> Step:
+        actors = len(self._authorities) - bisect_left(self._authorities, threshold)
+        return Step(threshold, actors, [c for c, top in self._highest.items() if top >= threshold])
+
+    def keeping_diversity(self, threshold: int) -> int | None:
+        """The highest threshold that keeps every category that this one has."""
+        return min((top for top in self._highest.values() if top >= threshold), default=None)
+
+    def fitting_a4(self) -> int | None:
+        """The lowest threshold that leaves a core, of at most `A4_ACTORS`."""
+        excess = self._authorities[:-A4_ACTORS]
+        threshold = max(self._least, excess[-1] + 1 if excess else 0)
+        return threshold if self.at(threshold).actors else None
+
+    def steps(self, present: int) -> list[Step]:
+        """Every threshold up to the highest authority or, if they are many, a spread of them."""
+        top = max(self._authorities[-1:] or [0])
+        thresholds = set(range(self._least, min(top, self._least + MAX_STEPS) + 1))
+        if top > self._least + MAX_STEPS:
+            first = MAX_STEPS // 3
+            higher = sorted({a for a in self._authorities if a >= self._least + first})
+            thresholds = {*range(self._least, self._least + first), top}
+            thresholds.update(higher[:: len(higher) // (MAX_STEPS - first) + 1])
+        offers = self.keeping_diversity(present), self.fitting_a4(), present, self._least
+        return [self.at(one) for one in sorted(thresholds | {t for t in offers if t is not None})]

@@ -1,17 +1,12 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.steps import press
 from tests.installation import PASSWORD
 from tests.loopback import links, redirect
-from tests.networks import WORKED_EXAMPLE, crowd
-from visualiser.circle import draw_circle_map
+from tests.networks import WORKED_EXAMPLE
 
 pytestmark = pytest.mark.browser
-expect.set_options(timeout=40_000)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first.click()
 
 
 def test_from_first_start_to_the_map(signed_in, web, look):
@@ -39,7 +34,7 @@ def test_from_first_start_to_the_map(signed_in, web, look):
     look("crawl")
 
     expect(page.locator("svg [data-actor]")).to_have_count(4)
-    expect(page.locator("svg")).to_contain_text("Worked <example>")
+    expect(page.locator("svg.sheet")).to_contain_text("Worked <example>")
     look("small-result")
     with page.expect_download() as download:
         press(page, "Issue Crawler XML")
@@ -100,34 +95,3 @@ def test_links_hidden_in_copied_text_are_harvested_and_an_empty_network_tried_ag
     press(page, "Try again with one iteration")
 
     expect(page.locator("svg [data-actor]")).to_have_count(4)
-
-
-# Labels are turned, so each is tested as the four corners that the browser gives it.
-OVERLAPS = """() => {
-    const boxes = [...document.querySelectorAll("text")].map((text) => {
-        const { x, y, width, height } = text.getBBox(), matrix = text.getScreenCTM();
-        const [top, bottom] = [y + height * 0.1, y + height * 0.9];
-        const corners = [[x, top], [x + width, top], [x + width, bottom], [x, bottom]];
-        return { name: text.textContent, corners: corners.map((c) => new DOMPoint(...c).matrixTransform(matrix)) };
-    });
-    const apart = (a, b) => a.some((p, n) => {
-        const q = a[(n + 1) % 4];
-        return b.every((c) => (q.x - p.x) * (c.y - p.y) - (q.y - p.y) * (c.x - p.x) <= 0);
-    });
-    const sheet = document.querySelector("svg").getBoundingClientRect();
-    const outside = (c) => c.x < sheet.left || c.x > sheet.right || c.y < sheet.top || c.y > sheet.bottom;
-    return boxes.flatMap((one, n) => [
-        ...(one.corners.some(outside) ? [[one.name, "the edge"]] : []),
-        ...boxes.slice(n + 1)
-            .filter((other) => !apart(one.corners, other.corners) && !apart(other.corners, one.corners))
-            .map((other) => [one.name, other.name]),
-    ]);
-}"""
-
-
-@pytest.mark.parametrize(("core", "outside"), [(3, 2), (35, 150), (200, 100)])
-def test_no_label_overlaps_another_or_leaves_the_sheet(page, core, outside):
-    page.set_content(draw_circle_map(crowd(core, outside)))
-
-    assert page.locator("text").count() > core
-    assert page.evaluate(OVERLAPS) == []

@@ -115,6 +115,19 @@ def test_the_demo_needs_no_network_and_shows_every_category(installation, web, t
     installation.run("demo", "-o", "map.svg")
 
     svg = etree.parse(tmp_path / "map.svg")
-    assert set(svg.xpath("//@data-category")) == {"gov", "com", "org", "edu", "other"}
+    assert set(svg.xpath("//@data-group")) == {"gov", "com", "org", "edu", "other"}
     assert svg.getroot().get("data-paper") == "A4"
     assert web.log == []
+
+
+def test_convert_tunes_a_file_and_saves_it_as_an_upload(installation, tmp_path):
+    (tmp_path / "in.csv").write_text("from,to\na,x\nb,x\nb,y")
+
+    installation.run(
+        "convert", "in.csv", "--authority", 2, "-o", "out.csv", "-o", "out.cluster.svg"
+    )
+
+    assert (tmp_path / "out.csv").read_text().split()[1:] == ["a,x,Directed,1", "b,x,Directed,1"]
+    assert installation.query("SELECT source, threshold FROM archive_savednetwork") == [
+        ("upload", 2)
+    ]

@@ -1,29 +1,12 @@
-import gc
-
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from issuecrawler.jobs import leases, running
 from issuecrawler.jobs.models import Job
 from network.archive.models import SavedNetwork
 from network.crawls.models import Crawl, Draft
 from network.method.settings import Settings
 from tests.loopback import links, redirect
 from tests.networks import core
-
-
-@pytest.fixture
-def work(web, settings, db):
-    """Run the jobs that wait, here and now, on the loopback web."""
-    settings.PROXY, settings.CA_BUNDLE, settings.DELAY = f"http://{web.host}", str(web.bundle), 0
-    thresholds = gc.get_threshold()
-
-    def work(queue="long"):
-        while lease := leases.claim(queue):
-            running.run(lease)
-
-    yield work
-    gc.set_threshold(*thresholds)
 
 
 def harvest(client, text="a.org\nb.org"):

@@ -4,15 +4,11 @@ from typing import Any
 from django import forms
 from django.conf import settings as site
 
-from issuecrawler.forms import as_form_error
+from issuecrawler.forms import as_form_error, uploaded
 from network.formats import address_lists
 from network.method import exclusions
 from network.method.actors import ActorRule, Declared
-from network.method.harvester import Harvest, harvest
 from network.method.settings import MAX_DEPTH, MAX_ITERATIONS, METHODS, Settings
-
-from . import drafts
-from .models import Draft
 
 
 def default_settings() -> Settings:
@@ -20,45 +16,6 @@ def default_settings() -> Settings:
     usual = Settings()
     pages, actors = min(usual.max_pages, site.MAX_PAGES), min(usual.max_actors, site.MAX_ACTORS)
     return replace(usual, max_pages=pages, max_actors=actors)
-
-
-def _upload(file: Any) -> tuple[bytes, str]:
-    return file.read(address_lists.MAX_BYTES + 1), file.name
-
-
-class HarvestForm(forms.Form):
-    text = forms.CharField(
-        label="Text with links",
-        required=False,
-        max_length=address_lists.MAX_BYTES,
-        widget=forms.Textarea(attrs={"rows": 9, "spellcheck": "false", "data-keeps-links": True}),
-        help_text="A list of addresses, an e-mail, a bibliography, a copied page or its HTML.",
-    )
-    file = forms.FileField(label="Or a text, HTML or CSV file", required=False)
-
-    def __init__(self, *args: Any, draft: Draft) -> None:
-        super().__init__(*args)
-        self.draft, self.found = draft, Harvest()
-
-    def clean_text(self) -> None:
-        self._add(harvest(self.cleaned_data["text"]))
-
-    def clean_file(self) -> None:
-        if file := self.cleaned_data["file"]:
-            with as_form_error():
-                self._add(address_lists.harvest_file(*_upload(file)))
-
-    def _add(self, found: Harvest) -> None:
-        self.found.addresses += found.addresses
-        self.found.rejected |= found.rejected
-
-    def clean(self) -> None:
-        if not self.found.addresses and not self.errors:
-            reasons = [f"“{text[:60]}”: {why}." for text, why in self.found.rejected.items()]
-            advice = "No addresses were found. Give some such as https://b.org/links, or b.org."
-            self.add_error("text", [advice, *reasons[:5]])
-        with as_form_error():
-            self.starts = drafts.merged(self.draft, self.found.addresses)
 
 
 def _steps(most: int, help_text: str, label: str) -> forms.Field:
@@ -164,7 +121,7 @@ class LaunchForm(forms.Form):
     def clean_declared_file(self) -> None:
         if (file := self.cleaned_data["declared_file"]) and "declared" in self.cleaned_data:
             with as_form_error():
-                text = address_lists.read_text(*_upload(file))
+                text = address_lists.read_text(*uploaded(file, address_lists.MAX_BYTES))
                 self.cleaned_data["declared"] += address_lists.read_declared(text, file.name)
                 ActorRule(self.cleaned_data["declared"])
 

@@ -1,0 +1,93 @@
+"""Tables, and the evidence for what a map shows."""
+
+import io
+from typing import Any
+from urllib.parse import urlencode
+
+import pyarrow as pa
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from issuecrawler.accounts.privileges import Privilege, Request, needs
+from network.formats.tables import write_rows
+from network.method.errors import InputError
+from network.method.explanation import explain
+from network.method.result import tuples
+
+from .. import evidence, exports, listings
+from .manager import own_network
+from .maps import attachment
+
+PAGE_ROWS = 100
+
+
+@needs(Privilege.CRAWL)
+def table(request: Request, pk: int, name: str) -> HttpResponseBase:
+    saved, asked = own_network(request, pk), request.GET
+    if not (listing := listings.LISTINGS.get(name)):
+        raise Http404
+    shown, order = saved.view(), asked.get("sort", "")
+    rows = listings.arranged(listing.make(shown), words=asked.get("q", "").strip(), order=order)
+    if "csv" in asked:
+        out = io.BytesIO()
+        write_rows(rows.column_names, tuples(rows, *rows.column_names), out, for_spreadsheet=True)
+        return attachment(out.getvalue(), f"{saved.title} {name}", "csv", exports.CSV)
+    page = Paginator(range(len(rows)), PAGE_ROWS).get_page(asked.get("page"))
+    columns = [_column(field, order) for field in rows.schema if _has_anything(rows[field.name])]
+    some = rows.slice(max(page.start_index() - 1, 0), PAGE_ROWS).to_pylist()
+    context = {
+        "saved": saved,
+        "network": shown,
+        "tab": name,
+        "listing": listing,
+        "columns": columns,
+        "rows": [
+            (row.get("Actor"), [(column, row[column["title"]]) for column in columns])
+            for row in some
+        ],
+        "page": page,
+        "can_select": name in ("actors", "prospects"),
+    }
+    return render(request, "archive/table.html", context)
+
+
+def _has_anything(column: pa.ChunkedArray) -> bool:
+    return column.type != pa.string() or column.unique().to_pylist() != [""]
+
+
+def _column(field: pa.Field, order: str) -> dict[str, Any]:
+    """Numbers sort from the highest at the first press, and words from A."""
+    is_number = field.type != pa.string()
+    orders = [field.name, f"-{field.name}"][:: -1 if is_number else 1]
+    sorted_by = {field.name: "ascending", f"-{field.name}": "descending"}.get(order)
+    return {
+        "title": field.name,
+        "is_number": is_number,
+        "sorted": sorted_by,
+        "next": orders[order == orders[0]],
+    }
+
+
+@needs(Privilege.CRAWL)
+def actor(request: Request, pk: int) -> HttpResponse:
+    """Any name or address, on the map or not, with the reason why."""
+    saved, text = own_network(request, pk), request.GET.get("name", "")
+    shown = saved.view()
+    context: dict[str, Any] = {"saved": saved, "network": shown, "text": text}
+    try:
+        context["why"] = why = explain(shown, saved.original, text)
+    except InputError as error:
+        return render(request, "archive/actor.html", context | {"error": error})
+    if found := shown.result.actor(why.name):
+        context |= {"actor": found} | evidence.of_actor(shown, found)
+    return render(request, "archive/actor.html", context)
+
+
+@needs(Privilege.CRAWL)
+def edge(request: Request, pk: int) -> HttpResponse:
+    saved, source = own_network(request, pk), request.GET.get("source", "")
+    if not (found := evidence.of_edge(saved.result, source, request.GET.get("target", ""))):
+        return redirect(f"{reverse('actor', args=[pk])}?{urlencode({'name': source})}")
+    return render(request, "archive/edge.html", {"saved": saved, "edge": found})

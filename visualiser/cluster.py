@@ -1,0 +1,103 @@
+"""The cluster map: actors that link to each other stand together."""
+
+import math
+from collections.abc import Sequence
+from statistics import pstdev
+
+from network.method import measures
+from network.method.tuning import CORE, Network
+
+from . import lettering, marks, selection
+from .look import Look
+from .packing import Packing
+from .selection import Link, Node
+from .sheet import Box, Legend, Sheet
+from .symbols import FAINT, INK
+
+MAX_ACTORS = 400
+MAX_LINKS = 4000
+LONGEST_LABEL = 110
+# The map's area, as a multiple of what its symbols and labels cover.
+_AIR = 3.2
+_LEAST_RADIUS = 235
+
+
+def draw_cluster_map(network: Network, look: Look) -> str:
+    sheet = Sheet(
+        network, "Cluster map", look, largest=11 + min(len(network.actors), MAX_ACTORS) / 50
+    )
+    nodes = sheet.nodes(selection.strongest(network.actors, network.edges, MAX_ACTORS))
+    for node in nodes:
+        node.label = lettering.shorten(lettering.brief(node.name), _text_size(node), LONGEST_LABEL)
+    every_link, _ = selection.links_among(nodes, network.edges, measures.MAX_EDGES)
+    box = _arrange(nodes, every_link)
+    links, lighter = selection.links_among(nodes, network.edges, MAX_LINKS)
+
+    body = sheet.drawing.g(class_="map")
+    density = max(1, len(links) / max(len(nodes), 1) / 2)
+    body.add(marks.draw_links(sheet, links, _bend, opacity=max(0.2, 0.7 / density**0.55)))
+    for node in reversed(nodes):
+        size, colour = _text_size(node), INK if node.actor["ring"] == CORE else FAINT
+        below = round(node.x, 1), round(node.y + node.extent + size * 0.95, 1)
+        paint = {"font_size": size, "fill": colour, "text_anchor": "middle"} | marks.HALO
+        body.add(marks.draw_actor(sheet, node, sheet.drawing.text(node.label, below, **paint)))
+    notes = [
+        "Linked actors are drawn near each other; directions and exact distances mean nothing. "
+        "Names outside the core are grey. Wider links are heavier.",
+        selection.left_out(
+            {"weaker actor": len(network.actors) - len(nodes), "lighter link": lighter}
+        ),
+    ]
+    return sheet.finish(body, box, Legend(nodes, notes))
+
+
+def _text_size(node: Node) -> float:
+    return round(6.9 + 0.25 * node.radius, 1) if node.actor["ring"] == CORE else 7.2
+
+
+def _footprint(node: Node) -> Box:
+    size = _text_size(node)
+    half = max(node.extent, lettering.width(node.label, size) / 2) + 2
+    bottom = node.y + node.extent + size * 1.25 + 1
+    return Box(node.x - half, node.y - node.extent - 2, node.x + half, bottom)
+
+
+def _arrange(nodes: Sequence[Node], links: Sequence[Link]) -> Box:
+    """Lay the nodes out by force, and then move each just clear of the stronger ones."""
+    numbers = {node: number for number, node in enumerate(nodes)}
+    points = _spread(measures.layout(len(nodes), [(numbers[s], numbers[t]) for s, t, _ in links]))
+    covered = sum((b.right - b.left) * (b.bottom - b.top) for b in map(_footprint, nodes))
+    least = _LEAST_RADIUS * min(1, math.sqrt(len(nodes) / 12))
+    radius, packing = max(least, math.sqrt(_AIR * covered / math.pi)), Packing(step=4)
+    for node, (x, y) in zip(nodes, points, strict=True):
+        node.x, node.y = x * radius * 0.9, y * radius * 1.15
+        across, down = packing.put(_footprint(node))
+        node.x, node.y = node.x + across, node.y + down
+    return packing.bounds()
+
+
+def _spread(points: list[measures.Point]) -> list[measures.Point]:
+    """Into the unit disc, longest way upright, with stragglers drawn in and the middle opened."""
+    if len(points) < 2:
+        return [(0, 0)] * len(points)
+    places = [complex(*point) for point in points]
+    centre = sum(places) / len(places)
+    places = [place - centre for place in places]
+    axis = sum(place**2 / (abs(place) or 1) ** 2 for place in places) ** 0.5 or 1
+    ranks = {
+        n: rank for rank, n in enumerate(sorted(range(len(places)), key=lambda n: abs(places[n])))
+    }
+    usual = sorted(map(abs, places))[int(len(places) * 0.85)] or 1
+    spread = []
+    for number, place in enumerate(places):
+        far = (min(abs(place) / usual, 1.1) + math.sqrt((ranks[number] + 0.5) / len(places))) / 2.1
+        turned = place / (abs(place) or 1) * far * 1j * abs(axis) / axis
+        spread.append((turned.real, turned.imag))
+    # A long, thin layout is widened, to use the sheet.
+    widening = min(1.8, pstdev(y for _, y in spread) / (pstdev(x for x, _ in spread) or 1))
+    return [(x * max(1, widening * 0.85), y) for x, y in spread]
+
+
+def _bend(source: Node, target: Node) -> marks.Point:
+    across, down = target.x - source.x, target.y - source.y
+    return source.x + across / 2 - 0.12 * down, source.y + down / 2 + 0.12 * across
