@@ -76,10 +76,12 @@ class Visitor:
     def get(self, path):
         return self.session.get(path if "://" in path else self.installation.url + path)
 
-    def post(self, path, **data):
-        self.get("/sign-in/")
+    def post(self, path, files=None, **data):
+        if "csrftoken" not in self.session.cookies:
+            self.get("/sign-in/")
         data["csrfmiddlewaretoken"] = self.session.cookies["csrftoken"]
-        response = self.session.post(path if "://" in path else self.installation.url + path, data)
+        url = path if "://" in path else self.installation.url + path
+        response = self.session.post(url, data, files=files)
         response.raise_for_status()
         return response
 

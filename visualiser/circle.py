@@ -96,13 +96,16 @@ def _label(sheet: Sheet, node: Node) -> Any:
 def _notes(network: Network, core: int, periphery: int, links: int) -> list[str]:
     outside = "periphery and the prospects" if len(network.ring(PROSPECT)) else "periphery"
     whose = "of the last iteration" if network.about.is_colink else "in the network"
+    who = "actors" if network.about.source == "upload" else "voices"
+    has_outer = len(network.actors) > len(network.ring(CORE))
+    rings = f"Inner circle: the core. Outer circle: the {outside}. " * has_outer
     numbers = {
         "weaker core actor": core,
         "weaker peripheral actor": periphery,
         "lighter link": links,
     }
     return [
-        f"Inner circle: the core. Outer circle: the {outside}. Authority is the number of other "
-        f"voices {whose} that link to an actor. Wider links are heavier.",
+        f"{rings}Authority is the number of other {who} {whose} that link to an actor. "
+        "Wider links are heavier.",
         selection.left_out(numbers),
     ]

@@ -58,6 +58,8 @@ class Sheet:
         self._width, self._height = (842, 595) if landscape else (595, 842)
         self._room = self._width - 2 * MARGIN
         self.drawing = Drawing(debug=False, font_family=lettering.FONT, class_="sheet")
+        # Otherwise browsers round the widths of letters to pixels, and labels outgrow their room.
+        self.drawing["text-rendering"] = "geometricPrecision"
         self.drawing.viewbox(0, 0, self._width, self._height)
         self.drawing.set_desc(title=f"{kind}: {printable(network.title)}")
         self.drawing.add(self.drawing.rect((0, 0), (self._width, self._height), fill="#fff"))

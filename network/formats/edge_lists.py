@@ -10,7 +10,8 @@ from network.method.result import tuples
 from network.method.tuning import Network
 
 from .attributes import WEIGHT_TITLES, Attributes, strength
-from .tables import Row, read_number, read_rows, write_rows
+from .numbers import Numbers
+from .tables import Row, read_rows, write_rows
 from .text import printable, revived
 
 MAX_MATRIX_ACTORS = 5000
@@ -79,16 +80,19 @@ def read_edge_list(text: str) -> Graph:
     rows = read_rows(text, "")
     start, columns = _columns(rows)
     header, graph = rows[start - 1].cells if start else None, Graph()
-    for line, cells in rows[start:]:
-        if cells == header or (
-            len(cells[0].split()) > 1 and not any(cells[1:]) and line == rows[-1].line
-        ):
-            continue  # the header again, or a remark under the table
-        values = {title: cells[n] for title, n in columns.items() if n < len(cells)}
-        place, ends = f"line {line}", (revived(values.get(end, "")) for end in _ENDS)
-        weight = read_number(strength(values) or "", place)
+    records = [
+        (f"line {line}", {title: cells[n] for title, n in columns.items() if n < len(cells)})
+        for line, cells in rows[start:]
+        # Not the header again, nor a remark under the table.
+        if cells != header
+        and not (line == rows[-1].line and " " in cells[0] and not any(cells[1:]))
+    ]
+    weights = [strength(values) or "" for _, values in records]
+    numbers = Numbers(weights)
+    for (place, values), weight in zip(records, weights, strict=True):
+        source, target = (revived(values.get(end, "")) for end in _ENDS)
         directed = values.get("type", "").lower() not in ("undirected", "mutual")
-        graph.add_edge(next(ends), next(ends), weight, place, directed=directed)
+        graph.add_edge(source, target, numbers.plain(weight, place), place, directed=directed)
     return graph
 
 

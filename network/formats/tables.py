@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -30,7 +29,7 @@ def read_rows(text: str, name: str, separators: str = SEPARATORS) -> list[Row]:
     rows, line = [], 1
     try:
         for cells in reader:
-            if any(cells := [cell.strip() for cell in cells]):
+            if any(cells := [cell.replace("\xa0", " ").strip() for cell in cells]):
                 rows.append(Row(line, cells))
             line = reader.line_num + 1
     except csv.Error:
@@ -38,20 +37,6 @@ def read_rows(text: str, name: str, separators: str = SEPARATORS) -> list[Row]:
             f"{name}, line {line}: a quotation mark is not closed at the end of its cell."
         ) from None
     return [row for row in rows if row.line > 1 or not row.cells[0].lower().startswith("sep=")]
-
-
-def read_number(cell: str, place: str) -> str:
-    """A number with a point for its decimals, however a spreadsheet wrote it."""
-    if "," not in cell and " " not in cell and "\xa0" not in cell and cell.count(".") < 2:
-        return cell
-    cell = re.sub(r"(?<=\d)[ \xa0\u202f](?=\d{3})", "", cell)
-    if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", cell):
-        raise InputError(f"{place}: “{cell}” may be a thousand or a decimal. Write 1234 or 1.234.")
-    if re.fullmatch(r"-?\d{1,3}(,\d{3})+(\.\d+)?", cell) and not cell.startswith("0"):
-        return cell.replace(",", "")
-    if re.fullmatch(r"-?(\d+,\d+|\d{1,3}(\.\d{3})+,\d+|\d{1,3}(\.\d{3}){2,})", cell):
-        return cell.replace(".", "").replace(",", ".")
-    return cell
 
 
 def write_rows(

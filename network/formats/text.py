@@ -13,6 +13,8 @@ def decode(data: bytes, name: str) -> str:
     text = html_to_unicode(None, data)[1]
     if "\x00" in text or text.startswith("%PDF"):
         raise InputError(f"{name} is not a text file. Save it as plain text or CSV and try again.")
+    if not text.strip():
+        raise InputError(f"{name} is empty.")
     return text
 
 

@@ -33,7 +33,7 @@ def test_tuning_and_moving_about_the_map(example, look):
     expect(page.locator("#step-3")).to_have_attribute("aria-pressed", "true")
     assert int(figure(page, "Core").inner_text()) < core
     diversity = figure(page, "Diversity").inner_text()
-    press(page, "Highest that keeps this diversity")
+    press(page, "Highest with this diversity")
     expect(page.locator("#step-3")).to_have_attribute("aria-pressed", "false")
     expect(figure(page, "Diversity")).to_have_text(diversity)
     kept = page.locator("#authority").input_value()
