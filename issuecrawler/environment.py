@@ -5,7 +5,7 @@ import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 from zoneinfo import ZoneInfo
 
 
@@ -47,6 +47,25 @@ def url(name: str) -> str:
         if not value or (is_origin and not parts.path):
             return value
     raise BadSetting(name, "must be an address with no path, such as http://host.example:8080")
+
+
+def mail_server(name: str) -> dict[str, object]:
+    """Django's settings for an SMTP server. The password is never repeated in a message."""
+    ports = {"smtp": 25, "smtp+tls": 587, "smtps": 465}
+    if not text(name):
+        return {}
+    with suppress(ValueError):
+        parts = urlsplit(text(name))
+        if parts.scheme in ports and parts.hostname:
+            return {
+                "EMAIL_HOST": parts.hostname,
+                "EMAIL_PORT": parts.port or ports[parts.scheme],
+                "EMAIL_HOST_USER": unquote(parts.username or ""),
+                "EMAIL_HOST_PASSWORD": unquote(parts.password or ""),
+                "EMAIL_USE_TLS": parts.scheme == "smtp+tls",
+                "EMAIL_USE_SSL": parts.scheme == "smtps",
+            }
+    raise BadSetting(name, "must be an address such as smtp+tls://name:password@host.example")
 
 
 def header_text(name: str) -> str:

@@ -19,6 +19,14 @@ CA_BUNDLE = os.environ.get("REQUESTS_CA_BUNDLE", "")
 MAX_PAGES = env.count("MAX_PAGES", 1000)
 MAX_ACTORS = env.count("MAX_ACTORS", 1000)
 JOBS_AT_ONCE = env.count("JOBS_AT_ONCE", 4)
+MAIL_SERVER = env.mail_server("MAIL_URL")
+DEFAULT_FROM_EMAIL = env.header_text("MAIL_FROM")
+
+SENDS_MAIL = bool(MAIL_SERVER)
+if SENDS_MAIL and not (SITE_URL and DEFAULT_FROM_EMAIL):
+    raise env.BadSetting("MAIL_URL", "needs ISSUECRAWLER_URL and ISSUECRAWLER_MAIL_FROM as well")
+globals().update(MAIL_SERVER)
+EMAIL_TIMEOUT = 10
 
 DEBUG = False
 SECRET_KEY = env.secret(DATA_DIR / "secret-key")
@@ -37,6 +45,7 @@ INSTALLED_APPS = [
     "issuecrawler.accounts",
     "issuecrawler.jobs",
     "network.archive",
+    "network.public",
     "network.crawls",
 ]
 MIDDLEWARE = [

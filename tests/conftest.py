@@ -49,9 +49,12 @@ def user(users, client):
 def save(user):
     """Save a result as a network of the signed-in user's."""
     from network.archive import saving
+    from network.archive.models import SavedNetwork
 
     def save(result, **fields):
-        with saving.stored(result, **{"owner": user, "title": "Test"} | fields) as network:
+        with saving.stored(
+            SavedNetwork, result, **{"owner": user, "title": "Test"} | fields
+        ) as network:
             network.save()
         return network
 

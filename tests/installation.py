@@ -2,12 +2,14 @@
 
 import os
 import re
+import socket
 import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import urljoin
 
 import requests
 
@@ -23,7 +25,14 @@ def until(condition, seconds=60):
     return value
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
 class Installation:
+    port = 0
+
     def __init__(self, folder, web, command=COMMAND):
         self.folder, self.command, self.processes = folder, command, []
         own = {"ISSUECRAWLER_DATA_DIR": str(folder / "data"), "ISSUECRAWLER_DELAY": "0"}
@@ -44,7 +53,7 @@ class Installation:
         return out + errors
 
     def serve(self):
-        self.server, greeting = self.start("serve", "--port", 0), ""
+        self.server, greeting = self.start("serve", "--port", self.port), ""
         while "Ctrl-C" not in greeting:
             line = self.server.stdout.readline()
             assert line, self.server.stderr.read()
@@ -74,13 +83,13 @@ class Visitor:
         self.session.trust_env = False
 
     def get(self, path):
-        return self.session.get(path if "://" in path else self.installation.url + path)
+        return self.session.get(urljoin(self.installation.url, path))
 
     def post(self, path, files=None, **data):
         if "csrftoken" not in self.session.cookies:
             self.get("/sign-in/")
         data["csrfmiddlewaretoken"] = self.session.cookies["csrftoken"]
-        url = path if "://" in path else self.installation.url + path
+        url = urljoin(self.installation.url, path)
         response = self.session.post(url, data, files=files)
         response.raise_for_status()
         return response

@@ -83,17 +83,24 @@ def coverage(network):
     return column(network.result.actors, "coverage")
 
 
-def crowd(actors, outside=0, links=8, seed=1):
-    """A network with about so many actors in the core, and so many more around it."""
-    dice = random.Random(seed)
+def crowded_web(actors, outside=0, links=8, shuffle=0):
+    """So many sites that are cited, and so many more that are not. `shuffle` draws other links."""
+    dice = random.Random(1)
     words = ["climate", "river", "action", "fund", "www-watch", "institute", "net", "international"]
     endings = ["org", "com", "gov", "edu", "nl", "org.uk", "ac.uk", "be", "de", "org.br"]
     names = [
         f"{'-'.join(dice.sample(words, dice.randint(1, 2)))}{n}.{dice.choice(endings)}"
         for n in range(actors + outside)
     ]
+    dice = random.Random(shuffle) if shuffle else dice
     inner, fame = names[:actors], [1 / (n + 4) for n in range(actors)]
     web = {name: " ".join(dice.choices(inner, fame, k=links)) for name in names}
     for place, name in enumerate(inner):
         web[name] += f" {inner[(place + 1) % actors]} {inner[(place + 2) % actors]}"
-    return network_of(web, " ".join(names), by="site", depth=1, iterations=1, max_actors=actors)
+    return web
+
+
+def crowd(actors, outside=0, links=8):
+    """A network with about so many actors in the core, and so many more around it."""
+    web = crowded_web(actors, outside, links)
+    return network_of(web, " ".join(web), by="site", depth=1, iterations=1, max_actors=actors)

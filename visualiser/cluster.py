@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from statistics import pstdev
 
 from network.method import measures
+from network.method.result import among
 from network.method.tuning import CORE, Network
 
 from . import lettering, marks, selection
 from .look import Look
 from .packing import Packing
 from .selection import Link, Node
-from .sheet import Box, Legend, Sheet
+from .sheet import RULE, Box, Legend, Sheet
 from .symbols import FAINT, INK
 
 MAX_ACTORS = 400
@@ -22,18 +23,26 @@ _AIR = 3.2
 _LEAST_RADIUS = 235
 
 
-def draw_cluster_map(network: Network, look: Look) -> str:
-    sheet = Sheet(
-        network, "Cluster map", look, largest=11 + min(len(network.actors), MAX_ACTORS) / 50
-    )
-    nodes = sheet.nodes(selection.strongest(network.actors, network.edges, MAX_ACTORS))
-    for node in nodes:
-        node.label = lettering.shorten(lettering.brief(node.name), _text_size(node), LONGEST_LABEL)
-    every_link, _ = selection.links_among(nodes, network.edges, measures.MAX_EDGES)
-    box = _arrange(nodes, every_link)
+def draw_cluster_map(network: Network, look: Look, stage: Network | None = None) -> str:
+    """A `stage` holds several networks' actors, and gives each one place on all their maps."""
+    whole = stage or network
+    largest = 11 + min(len(whole.actors), MAX_ACTORS) / 50
+    planner = Sheet(whole, "Cluster map", look, largest=largest)
+    nodes, box = _placed(planner)
+    sheet, absent = planner, list[Node]()
+    if stage:
+        sheet = Sheet(network, "Cluster map", look, largest=largest, stage=stage)
+        places = {node.name: node for node in nodes}
+        nodes = sheet.nodes(network.actors.filter(among(network.actors["name"], places)))
+        for node in nodes:
+            place = places.pop(node.name)
+            node.x, node.y, node.label = place.x, place.y, place.label
+        absent = list(places.values())
     links, lighter = selection.links_among(nodes, network.edges, MAX_LINKS)
 
     body = sheet.drawing.g(class_="map")
+    for node in absent:
+        body.add(sheet.drawing.circle((round(node.x, 1), round(node.y, 1)), 1.6, fill=RULE))
     density = max(1, len(links) / max(len(nodes), 1) / 2)
     body.add(marks.draw_links(sheet, links, _bend, opacity=max(0.2, 0.7 / density**0.55)))
     for node in reversed(nodes):
@@ -44,11 +53,21 @@ def draw_cluster_map(network: Network, look: Look) -> str:
     notes = [
         "Linked actors are drawn near each other; directions and exact distances mean nothing. "
         "Names outside the core are grey. Wider links are heavier.",
+        "A pale dot keeps the place of an actor that is only on the other maps." * bool(stage),
         selection.left_out(
             {"weaker actor": len(network.actors) - len(nodes), "lighter link": lighter}
         ),
     ]
     return sheet.finish(body, box, Legend(nodes, notes))
+
+
+def _placed(sheet: Sheet) -> tuple[list[Node], Box]:
+    network = sheet.network
+    nodes = sheet.nodes(selection.strongest(network.actors, network.edges, MAX_ACTORS))
+    for node in nodes:
+        node.label = lettering.shorten(lettering.brief(node.name), _text_size(node), LONGEST_LABEL)
+    every_link, _ = selection.links_among(nodes, network.edges, measures.MAX_EDGES)
+    return nodes, _arrange(nodes, every_link)
 
 
 def _text_size(node: Node) -> float:

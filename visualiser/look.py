@@ -24,6 +24,12 @@ class Colouring(NamedTuple):
     colours: dict[str, str]  # of each group, in the legend's order
 
 
+def colourings(network: Network) -> dict[str, str]:
+    """What a network can be coloured by, each with its words."""
+    tags = {TAG + tag: f"Tag: {tag}" for tag in network.tags}
+    return {"category": "Category", "community": "Community"} | tags
+
+
 def colouring(network: Network, by: str) -> Colouring:
     if by == "community":
         numbers = measures.communities(network)

@@ -25,6 +25,7 @@ PAPERS = {"A4": (210, 297), "A3": (297, 420), "A2": (420, 594), "A1": (594, 841)
 LEAST_SCALE, MOST_SCALE = 0.76, 1.2
 MAX_LEGEND_GROUPS = 24
 RULE = "#d5d8de"
+_STAGE = 100, 690
 _GREY = {"fill": "#c9cdd4", "stroke": FAINT, "stroke_width": 0.4}
 
 
@@ -53,8 +54,9 @@ class Sheet:
         *,
         landscape: bool = False,
         largest: float = 8.5,
+        stage: Network | None = None,
     ) -> None:
-        self.network, self._look = network, look
+        self.network, self._look, self._is_staged = network, look, bool(stage)
         self._width, self._height = (842, 595) if landscape else (595, 842)
         self._room = self._width - 2 * MARGIN
         self.drawing = Drawing(debug=False, font_family=lettering.FONT, class_="sheet")
@@ -63,9 +65,9 @@ class Sheet:
         self.drawing.viewbox(0, 0, self._width, self._height)
         self.drawing.set_desc(title=f"{kind}: {printable(network.title)}")
         self.drawing.add(self.drawing.rect((0, 0), (self._width, self._height), fill="#fff"))
-        self._colouring = colouring(network, look.colour_by)
+        self._colouring = colouring(stage or network, look.colour_by)
         self.symbols = Symbols(self.drawing, self._colouring.colours)
-        self._sizes = Sizes(pc.max(network.actors["authority"]).as_py() or 0, largest)
+        self._sizes = Sizes(pc.max((stage or network).actors["authority"]).as_py() or 0, largest)
 
     def nodes(self, actors: pa.Table) -> list[Node]:
         return [
@@ -81,7 +83,9 @@ class Sheet:
         lines = [line for note in notes for line in lettering.wrap(note, 7, self._room)]
         groups = self._group_rows(legend.nodes)
         bottom = self._height - MARGIN - 9.5 * len(lines) - 15 * len(groups) - 32
-        scale = self._place(body, box, top + 8, bottom - 10)
+        # Sheets that share a stage give their maps the same room, whatever else they say.
+        room = _STAGE if self._is_staged else (top + 8, bottom - 10)
+        scale = self._place(body, box, *room)
         self._rule(bottom)
         y = self._write_groups(groups, bottom + 15)
         self._write_key(legend, y + 4, scale)
@@ -197,11 +201,11 @@ def _summary(network: Network) -> str:
 
 def _provenance(network: Network) -> str:
     about = network.about
-    origins = {"demo": "A fictional web.", "upload": f"From the file {about.file}."}
+    origins = {"demo": "A fictional web.", "upload": about.file and f"From the file {about.file}."}
     sentences = [origins.get(about.source, "")]
     if about.settings:
         sentences.append(f"{counted(len(about.starts), 'starting point')}; {about.how}.")
     sentences.append(f"Authority threshold {network.threshold}; diversity {network.diversity}.")
-    if about.curation:
-        sentences.append(f"Curated by {counted(len(about.curation), 'decision')}.")
+    if about.decisions:
+        sentences.append(f"Curated by {counted(about.decisions, 'decision')}.")
     return " ".join([*sentences, f"Issue Crawler {about.version}."])

@@ -1,25 +1,96 @@
+from datetime import date, timedelta
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import BaseUserCreationForm
+from django.contrib.auth import forms as auth
 from django.contrib.auth.password_validation import validate_password
+from django.utils import timezone
 
-from . import privileges
-from .models import Level, User
+from issuecrawler.forms import DateInput
+
+from . import privileges, throttle
+from .models import Invitation, Level, Token, User
 
 PASSWORD_HELP = "At least 8 characters, and not a common one."
 
 
-class AdministratorForm(BaseUserCreationForm):
+def _word_passwords(first: forms.Field, second: forms.Field) -> None:
+    first.help_text, second.label, second.help_text = PASSWORD_HELP, "Password again", ""
+
+
+class SignInForm(auth.AuthenticationForm):
+    def clean(self) -> dict[str, Any]:
+        assert self.request
+        who = "sign in", self.cleaned_data.get("username", ""), self.request.META["REMOTE_ADDR"]
+        throttle.attempt(*who)
+        values = super().clean()
+        if self.user_cache:
+            throttle.forgive(*who)
+        return values
+
+
+class JoinForm(auth.BaseUserCreationForm):
     class Meta:
         model = User
         fields = ["username", "email"]
+        help_texts = {"email": "Optional. Only administrators see it."}
 
+    def __init__(self, *args: Any, level: int) -> None:
+        super().__init__(*args, instance=User(level=level))
+        _word_passwords(self.fields["password1"], self.fields["password2"])
+
+
+class NewPasswordForm(auth.SetPasswordForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, instance=User(level=Level.ADMINISTRATOR), **kwargs)
-        self.fields["email"].help_text = "Optional."
-        self.fields["password1"].help_text = PASSWORD_HELP
-        self.fields["password2"].label, self.fields["password2"].help_text = "Password again", ""
+        super().__init__(*args, **kwargs)
+        _word_passwords(self.fields["new_password1"], self.fields["new_password2"])
+
+
+class ChangePasswordForm(NewPasswordForm, auth.PasswordChangeForm):
+    pass
+
+
+class ForgottenPasswordForm(auth.PasswordResetForm):
+    def __init__(self, *args: Any, address: str) -> None:
+        super().__init__(*args)
+        self.address, self.fields["email"].label = address, "E-mail address"
+
+    def clean_email(self) -> str:
+        throttle.attempt("reset", self.cleaned_data["email"], self.address)
+        return self.cleaned_data["email"]
+
+
+class MailForm(forms.ModelForm):
+    class Meta:
+        model = User
+        fields = ["email", "wants_mail"]
+        help_texts = {"email": "Only administrators see it."}
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("wants_mail") and self.cleaned_data.get("email") == "":
+            self.add_error("email", "Give an address to send the e-mail to.")
+
+
+class TokenForm(forms.ModelForm):
+    class Meta:
+        model = Token
+        fields = ["title"]
+
+
+class InvitationForm(forms.ModelForm):
+    places = forms.IntegerField(min_value=1, max_value=1000, initial=30)
+    last_day = forms.DateField(
+        widget=DateInput, initial=lambda: timezone.localdate() + timedelta(days=14)
+    )
+
+    class Meta:
+        model = Invitation
+        fields = ["title", "level", "places", "last_day"]
+
+    def clean_last_day(self) -> date:
+        if self.cleaned_data["last_day"] < timezone.localdate():
+            raise forms.ValidationError("This day has passed.")
+        return self.cleaned_data["last_day"]
 
 
 class UserForm(forms.ModelForm):
@@ -37,7 +108,8 @@ class UserForm(forms.ModelForm):
             "email": "Optional.",
             "level": "Map-makers use the default settings. Cartographers change them, curate and "
             "schedule. Publishers also publish to the Atlas. Administrators manage users and jobs.",
-            "is_active": "An inactive user cannot sign in, and keeps their networks.",
+            "is_active": "An inactive user cannot sign in or use the API. Their networks are kept, "
+            "and their schedules wait.",
         }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -26,16 +26,22 @@ class Request(HttpRequest):
 class Privilege(Enum):
     CRAWL = "crawl", Level.MAP_MAKER
     TUNE = "set the authority threshold", Level.MAP_MAKER
+    ARCHIVE = "save to the Archive", Level.MAP_MAKER
     CHANGE_SETTINGS = "change a crawl’s settings", Level.CARTOGRAPHER
     CURATE = "recategorise and curate", Level.CARTOGRAPHER
     SCHEDULE = "schedule crawls", Level.CARTOGRAPHER
     PUBLISH = "publish to the Atlas", Level.PUBLISHER
     MANAGE_USERS = "manage users", Level.ADMINISTRATOR
     MANAGE_JOBS = "see and cancel everybody’s jobs", Level.ADMINISTRATOR
+    MODERATE = "withdraw what others have made public", Level.ADMINISTRATOR
 
 
 def may(user: object, privilege: Privilege) -> bool:
     return isinstance(user, User) and user.is_active and user.level >= privilege.value[1]
+
+
+def holders(privilege: Privilege) -> QuerySet[User]:
+    return User.objects.filter(is_active=True, level__gte=privilege.value[1])
 
 
 def require(user: object, privilege: Privilege) -> None:
@@ -67,7 +73,7 @@ def own(user: User, things: QuerySet[M], owner: str = "owner") -> QuerySet[M]:
     return things.filter(mine | Q(**{owner: None}) if user.level == Level.ADMINISTRATOR else mine)
 
 
-def get(user: User, things: QuerySet[M], pk: int, owner: str = "owner") -> M:
+def get(user: User, things: QuerySet[M], pk: int | str, owner: str = "owner") -> M:
     """Another user's is not found, so that its existence is not given away."""
     return get_object_or_404(own(user, things, owner), pk=pk)
 
@@ -76,8 +82,13 @@ def cancellable(user: User, jobs: QuerySet[M]) -> QuerySet[M]:
     return jobs if may(user, Privilege.MANAGE_JOBS) else own(user, jobs)
 
 
+def withdrawable(user: User, publications: QuerySet[M]) -> QuerySet[M]:
+    return publications if may(user, Privilege.MODERATE) else own(user, publications)
+
+
 def is_last_administrator(user: User) -> bool:
-    administrators = User.objects.filter(level=Level.ADMINISTRATOR, is_active=True)
+    """Asked in a transaction, so that two administrators cannot remove each other at once."""
+    administrators = holders(Privilege.MANAGE_USERS).select_for_update().order_by("pk")
     return list(administrators.values_list("pk", flat=True)[:2]) == [user.pk]
 
 

@@ -6,11 +6,10 @@ from network.crawls import launching
 from network.crawls.models import Crawl
 from network.formats import address_lists
 from network.formats.address_lists import MAX_BYTES
-from network.method.addresses import Address, Rejected, parse_typed
+from network.method.addresses import Address
 from network.method.errors import InputError
-from network.method.harvester import is_bare_address
+from network.method.harvester import distinct, is_bare_address, starting_point
 from network.method.settings import Settings
-from network.method.wrappers import unwrap
 
 from . import terminal
 
@@ -26,12 +25,8 @@ def run(options: Namespace) -> None:
 
 
 def _create(options: Namespace) -> Crawl:
-    starts: dict[str, Address] = {}
-    for word in options.starts:
-        for address in _addresses(word):
-            starts.setdefault(address.key, address)
     return launching.create(
-        list(starts.values()),
+        distinct(address for word in options.starts for address in _addresses(word)),
         Settings(**_chosen_settings(options)),
         owner=terminal.find_user(options.user),
         title=options.name or "",
@@ -49,10 +44,7 @@ def _find(options: Namespace) -> Crawl:
 
 def _addresses(word: str) -> list[Address]:
     if "://" in word or (is_bare_address(word) and not Path(word).is_file()):
-        try:
-            return [unwrap(parse_typed(word))]
-        except Rejected as reason:
-            raise InputError(f"“{word}” cannot be a starting point: {reason}.") from None
+        return [starting_point(word)]
     found = address_lists.harvest_file(terminal.read_file(word, MAX_BYTES), word)
     for text, why in found.rejected.items():
         terminal.say(f"Left out {text[:80]!r}: {why}.")

@@ -86,7 +86,7 @@ def _run_job(job: Job) -> None:
 
     def keep_lease() -> None:
         # The lease also ends with the job, but then the command carries on within moments.
-        is_lost = not lease.keep(until=ended.wait) and not ended.wait(1)
+        is_lost = not lease.keep(os.getpid(), ended.wait) and not ended.wait(1)
         if is_lost and not Job.objects.filter(pk=job.pk, state=Job.State.DONE).exists():
             say("The crawl was cancelled, or taken over by another command.")
             os._exit(1)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from django.utils.module_loading import import_string
 
 _runners: dict[str, str] = {}
+_chores: list[str] = []
 
 
 def register(kind: str, runner: str) -> None:
@@ -14,3 +15,12 @@ def register(kind: str, runner: str) -> None:
 
 def runner(kind: str) -> Callable[..., None]:
     return import_string(_runners[kind])
+
+
+def at_every_tick(chore: str) -> None:
+    """`chore` is the dotted path of a quick function that several ticks may call at once."""
+    _chores.append(chore)
+
+
+def chores() -> list[Callable[[], None]]:
+    return [import_string(chore) for chore in _chores]

@@ -8,9 +8,13 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.db import transaction
+import psutil
+from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
+from django.db.models.functions import Greatest
 from django.utils import timezone
+
+from network.method.errors import InputError
 
 from . import queues
 from .models import Job
@@ -41,15 +45,16 @@ class Lease:
                 raise LeaseLost
             yield
 
-    def keep(self, until: Callable[[float], bool]) -> bool:
+    def keep(self, process: int, until: Callable[[float], bool]) -> bool:
         """Renew the lease while `until(seconds)` waits in vain. False as soon as it is lost."""
-        renewed = time.monotonic()
+        renewed = time.monotonic() - LEASE_SECONDS / 5 + 1
         while not until(WATCH_SECONDS):
             if not self._row.exists():
                 return False
             if time.monotonic() > renewed + LEASE_SECONDS / 5:
                 renewed = time.monotonic()
-                self._row.update(lease_until=_expiry())
+                memory = Greatest("memory", _megabytes(process))
+                self._row.update(lease_until=_expiry(), memory=memory)
         return True
 
     def end(self, state: Job.State, **changes: Any) -> None:
@@ -76,8 +81,9 @@ def claim(queue: str) -> Lease | None:
 
 def seize(job_id: int) -> Lease:
     """Take an unfinished job for a command, whoever has it."""
-    if lease := _take(job_id, Job.objects.exclude(state=Job.State.DONE), detached=True):
-        return lease
+    with alone():
+        if lease := _take(job_id, Job.objects.exclude(state=Job.State.DONE), detached=True):
+            return lease
     raise LeaseLost
 
 
@@ -88,7 +94,20 @@ def cancel(jobs: QuerySet[Job]) -> None:
 
 def resume(job: Job) -> None:
     stopped = Job.objects.filter(pk=job.pk, state__in=(Job.State.FAILED, Job.State.CANCELLED))
-    stopped.update(state=Job.State.QUEUED, detached=False, mishaps=0, error="", ended=None)
+    with alone():
+        stopped.update(state=Job.State.QUEUED, detached=False, mishaps=0, error="", ended=None)
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """A transaction that makes a job active, unless another with its mutex is."""
+    try:
+        with transaction.atomic():
+            yield
+    except IntegrityError:
+        raise InputError(
+            "Another run of this is queued or running. Wait for that to end."
+        ) from None
 
 
 def recover_expired() -> None:
@@ -106,6 +125,7 @@ def _take(job_id: int, among: QuerySet[Job], **changes: Any) -> Lease | None:
         started=timezone.now(),
         ended=None,
         error="",
+        is_announced=False,
         **changes,
     )
     return lease if taken else None
@@ -125,3 +145,11 @@ def _end(jobs: QuerySet[Job], state: Job.State, **changes: Any) -> None:
 
 def _expiry() -> datetime:
     return timezone.now() + timedelta(seconds=LEASE_SECONDS)
+
+
+def _megabytes(process: int) -> int:
+    try:
+        own = psutil.Process(process)
+        return sum(one.memory_info().rss for one in (own, *own.children())) // 2**20
+    except psutil.Error:
+        return 0

@@ -1,5 +1,8 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
 from django.urls import reverse
 
 
@@ -28,12 +31,27 @@ class Job(models.Model):
     token = models.CharField(max_length=32, blank=True)  # of the worker that holds the lease
     lease_until = models.DateTimeField(null=True)
     mishaps = models.PositiveSmallIntegerField(default=0)  # times that its worker vanished
+    mutex = models.CharField(max_length=40, blank=True)  # of the jobs that share it, one is active
+    memory = models.PositiveIntegerField(default=0)  # in MB: the most that it was seen to use
+    is_announced = models.BooleanField(default=False)  # whether any e-mail about its end has gone
     progress = models.JSONField(default=dict)
     error = models.TextField(blank=True)
     result_url = models.CharField(max_length=200, blank=True)
     created = models.DateTimeField(auto_now_add=True)
     started = models.DateTimeField(null=True)  # most lately
     ended = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["mutex"],
+                condition=Q(state__in=("queued", "running")) & ~Q(mutex=""),
+                name="one_active_job_for_a_mutex",
+            )
+        ]
+        indexes = [
+            models.Index(fields=["ended"], condition=Q(is_announced=False), name="unannounced")
+        ]
 
     def __str__(self) -> str:
         return f"{self.kind} {self.pk}"
@@ -48,3 +66,9 @@ class Job(models.Model):
     @property
     def is_stopped(self) -> bool:
         return self.state in (self.State.FAILED, self.State.CANCELLED)
+
+    @property
+    def step(self) -> dict[str, Any] | None:
+        """The part of the work that is under way, or else the last."""
+        steps = self.progress.get("passes", [])
+        return next((step for step in steps if step["lacking"]), steps[-1] if steps else None)

@@ -7,7 +7,7 @@ import threading
 from celery import Celery
 from django.db import connection, transaction
 
-from . import leases, queues
+from . import kinds, leases, notices, queues
 from .leases import Lease
 from .models import Job
 
@@ -45,9 +45,12 @@ def wake(queue: str) -> None:
 def tick() -> None:
     """Put right what was interrupted, and make up for any wake-up call that was lost."""
     leases.recover_expired()
+    for chore in kinds.chores():
+        chore()
     for queue in Job.Queue.values:
         if queues.next_up(queue):
             wake.delay(queue)
+    notices.announce_ends()
 
 
 def supervise(lease: Lease) -> None:
@@ -63,7 +66,7 @@ def supervise(lease: Lease) -> None:
     ]
     with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as child:
         try:
-            lease.keep(until=lambda seconds: stopping.wait(seconds) or child.poll() is not None)
+            lease.keep(child.pid, lambda wait: stopping.wait(wait) or child.poll() is not None)
         finally:
             child.kill()
     if stopping.is_set():

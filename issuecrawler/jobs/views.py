@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -9,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from issuecrawler.accounts import privileges
 from issuecrawler.accounts.privileges import Privilege, Request, needs
+from issuecrawler.forms import as_message, back
 
 from . import leases, queues, tasks
 from .models import Job
@@ -26,13 +28,25 @@ def _with_places(jobs: list[Job]) -> list[tuple[Job, int | None]]:
 def lobby(request: Request) -> HttpResponse:
     jobs = Job.objects.filter(queue=Job.Queue.LONG).select_related("owner")
     mine = privileges.own(request.user, jobs)
-    active = privileges.cancellable(request.user, jobs).filter(state__in=Job.ACTIVE)
+    active = mine.filter(state__in=Job.ACTIVE)
     recent = mine.filter(~Q(state__in=Job.ACTIVE), ended__gt=timezone.now() - RECENT)
     context = {
         "active": _with_places(list(active.order_by("-state", "pk"))),
         "recent": recent.order_by("-ended")[:MAX_RECENT],
     }
     return render(request, "jobs/lobby.html", context)
+
+
+@needs(Privilege.MANAGE_JOBS)
+def all_jobs(request: Request) -> HttpResponse:
+    jobs = Job.objects.select_related("owner")
+    ended = jobs.exclude(state__in=Job.ACTIVE).filter(queue=Job.Queue.LONG).order_by("-ended")
+    context = {
+        "active": _with_places(list(jobs.filter(state__in=Job.ACTIVE).order_by("-state", "pk"))),
+        "page": Paginator(ended, 50).get_page(request.GET.get("page")),
+        "tab": "jobs",
+    }
+    return render(request, "jobs/all.html", context)
 
 
 @needs(Privilege.CRAWL)
@@ -51,15 +65,16 @@ def cancel(request: Request, pk: int) -> HttpResponse:
     leases.cancel(jobs)
     if found.is_active:
         messages.success(request, f"“{found.title}” is cancelled. What it had fetched is kept.")
-    return redirect("lobby")
+    return back(request, "lobby")
 
 
 @needs(Privilege.CRAWL)
 @require_POST
 def resume(request: Request, pk: int) -> HttpResponse:
     found = privileges.get(request.user, Job.objects.filter(queue=Job.Queue.LONG), pk)
-    leases.resume(found)
-    tasks.enqueue(found)
+    with as_message(request):
+        leases.resume(found)
+        tasks.enqueue(found)
     return redirect(found)
 
 

@@ -26,7 +26,7 @@ function setUpPanel({ actorPage, edgePage }) {
       showEvidence(link.href);
     }
   });
-  return (what) => showEvidence(`${"name" in what ? actorPage : edgePage}?${new URLSearchParams(what)}`);
+  return (what) => showEvidence(`${"name" in what ? actorPage : edgePage}?${new URLSearchParams({ ...what, authority: $("#authority").value })}`);
 }
 
 // One request is under way at a time, and only the latest of those that wait is made.
@@ -67,7 +67,10 @@ function setUpTuner(view) {
   async function keep(authority) {
     const body = new FormData(slider.form), focused = document.activeElement.id;
     body.set("authority", authority);
-    const { page } = await fetchPage(slider.form.action, { method: "POST", body });
+    // An owner's threshold is saved. A visitor's stands only in the address.
+    const isOwn = slider.form.method === "post", own = `${slider.form.action}?${new URLSearchParams(body)}`;
+    const { page } = await (isOwn ? fetchPage(slider.form.action, { method: "POST", body }) : fetchPage(own));
+    if (!isOwn) history.replaceState(null, "", own);
     if (!page.querySelector("#sheet")) return location.reload();
     for (const part of page.querySelectorAll("[data-tuned]")) document.getElementById(part.id).replaceWith(part);
     document.getElementById(focused)?.focus({ preventScroll: true });

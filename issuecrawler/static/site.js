@@ -59,3 +59,19 @@ document.addEventListener("click", async ({ target }) => {
     await navigator.clipboard?.writeText(text.textContent).then(() => (target.textContent = "Copied"));
   }
 });
+
+for (const zones of document.querySelectorAll("[data-own-zone] select")) {
+  const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if ([...zones.options].some(({ value }) => value === own)) zones.value = own;
+}
+
+// A link inside [data-swaps] changes only that part of the page, so the eye can stay where it is.
+document.addEventListener("click", async (event) => {
+  const link = event.target.closest("[data-swaps] nav a");
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  const { page } = await fetchPage(link.href), part = link.closest("[data-swaps]");
+  part.replaceWith(page.getElementById(part.id) ?? part);
+  document.getElementById(link.id)?.focus({ preventScroll: true });
+  history.replaceState(null, "", link.href);
+});

@@ -1,7 +1,13 @@
 """The formats in which a network leaves, for the site and the command line alike."""
 
+import tempfile
 from collections.abc import Callable
-from typing import BinaryIO, NamedTuple
+from functools import partial
+from typing import BinaryIO, NamedTuple, cast
+
+from django.conf import settings
+from django.http import FileResponse, Http404
+from django.utils.text import slugify
 
 from network.formats import edge_lists
 from network.formats.gexf import write_gexf
@@ -24,8 +30,12 @@ class Export(NamedTuple):
     write: Callable[[Network, BinaryIO], object]
 
 
+def svg_file(drawn: str) -> bytes:
+    return b'<?xml version="1.0" encoding="UTF-8"?>\n' + drawn.encode()
+
+
 def map_file(kind: str, network: Network, look: Look = Look()) -> bytes:
-    return b'<?xml version="1.0" encoding="UTF-8"?>\n' + MAPS[kind](network, look).encode()
+    return svg_file(MAPS[kind](network, look))
 
 
 def _map(ending: str, kind: str) -> Export:
@@ -62,3 +72,19 @@ def for_file(name: str) -> Export:
             f"The format of {name} is not known. Let its name end in one of {endings}."
         )
     return max(matching, key=lambda export: len(export.ending))
+
+
+def download(network: Network, ending: str) -> FileResponse:
+    if not (export := next((one for one in EXPORTS if one.ending == ending), None)):
+        raise Http404
+    return attachment(partial(export.write, network), network.title, ending, export.content_type)
+
+
+def attachment(
+    write: Callable[[BinaryIO], object], title: str, ending: str, content_type: str
+) -> FileResponse:
+    out = cast(BinaryIO, tempfile.TemporaryFile(dir=settings.DATA_DIR))  # noqa: SIM115
+    write(out)
+    out.seek(0)
+    name = f"{slugify(title, allow_unicode=True)[:80] or 'network'}.{ending}"
+    return FileResponse(out, as_attachment=True, filename=name, content_type=content_type)

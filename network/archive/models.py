@@ -1,48 +1,44 @@
-import json
-import shutil
 from dataclasses import replace
-from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.db import models, transaction
+from django.db import models
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
-from django.urls import reverse
 
-from network.formats import folders
 from network.method import tuning
-from network.method.curation import curate
-from network.method.decisions import Decision
 from network.method.result import Result
 
-
-def result_path(folder: str) -> Path:
-    return settings.DATA_DIR / "results" / folder
+from . import results
 
 
-class SavedNetwork(models.Model):
-    """A result, which never changes, and what its owner has made of it."""
+class Viewable(models.Model):
+    """A stored result with a title and a threshold: all that maps, tables and downloads need."""
 
-    owner = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="networks"
-    )
     title = models.CharField("name", max_length=200)
     keywords = models.CharField(max_length=300, blank=True)
-    notes = models.TextField(blank=True)
     folder = models.CharField(max_length=32, unique=True)
     source = models.CharField(max_length=10)
+    dated = models.DateTimeField(db_index=True)  # when the web was as it shows
     threshold = models.PositiveIntegerField()
     core_size = models.PositiveIntegerField()  # at that threshold, for lists
-    decisions = models.JSONField(default=list)  # each with an `id`, by which it is undone
     created = models.DateTimeField(auto_now_add=True)
+
+    is_public = False
+
+    class Meta:
+        abstract = True
 
     def __str__(self) -> str:
         return self.title
 
     def get_absolute_url(self) -> str:
-        return reverse("network", args=[self.pk])
+        raise NotImplementedError
+
+    @property
+    def look(self) -> dict[str, str]:
+        """How its map is drawn unless asked otherwise."""
+        return {}
 
     @property
     def is_upload(self) -> bool:
@@ -50,32 +46,71 @@ class SavedNetwork(models.Model):
 
     @property
     def original(self) -> Result:
-        return _curated(result_path(self.folder), "[]")
+        return results.curated(self.folder, [])
 
     @property
     def result(self) -> Result:
-        """With the decisions applied."""
-        return _curated(result_path(self.folder), json.dumps(self.decisions))
+        return self.original
 
     def view(self, threshold: int | None = None, *, prospects: bool = False) -> tuning.Network:
         threshold = self.threshold if threshold is None else threshold
         network = tuning.view(self.result, threshold, title=self.title, prospects=prospects)
         return replace(network, is_upload=self.is_upload)
 
-    def recount(self) -> None:
+    def recount(self, result: Result | None = None) -> None:
         """Bring the fields that lists show into line with the threshold and the decisions."""
-        network = self.view()
-        self.threshold, self.core_size = network.threshold, len(network.ring(tuning.CORE))
+        result = result or self.result
+        self.threshold = max(self.threshold, result.about.least_threshold)
+        self.core_size = tuning.Tuner(result).at(self.threshold).actors
+
+    def tune(self, threshold: int) -> None:
+        self.threshold = threshold
+        self.recount()
+        self.save(update_fields=["threshold", "core_size"])
 
 
-@lru_cache(maxsize=12)
-def _curated(path: Path, decisions: str) -> Result:
-    if decisions == "[]":
-        return folders.read_result(path)
-    return curate(_curated(path, "[]"), [Decision.from_json(one) for one in json.loads(decisions)])
+class Series(models.Model):
+    """Networks of one issue at several times."""
+
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="series"
+    )
+    title = models.CharField("name", max_length=200)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return f"/series/{self.pk}/"
+
+    @property
+    def runs(self) -> "models.QuerySet[SavedNetwork]":
+        return self.networks.order_by("dated", "pk")
+
+
+class SavedNetwork(Viewable):
+    """A result, which never changes, and what its owner has made of it."""
+
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="networks"
+    )
+    notes = models.TextField(blank=True)
+    decisions = models.JSONField(default=list)  # each with an `id`, by which it is undone
+    series = models.ForeignKey(Series, models.SET_NULL, null=True, related_name="networks")
+    remark = models.TextField(blank=True)  # on how this run of a series was made
+
+    frame = "archive/tabbed.html"
+
+    def get_absolute_url(self) -> str:
+        # Not by `reverse`, which would make every job import all the views and the API.
+        return f"/networks/{self.pk}/"
+
+    @property
+    def result(self) -> Result:
+        """With the decisions applied."""
+        return results.curated(self.folder, self.decisions)
 
 
 @receiver(post_delete, sender=SavedNetwork)
-def _delete_result(instance: SavedNetwork, **details: Any) -> None:
-    path = result_path(instance.folder)
-    transaction.on_commit(lambda: shutil.rmtree(path, ignore_errors=True))
+def delete_result(instance: Viewable, **details: Any) -> None:
+    results.delete(instance.folder)

@@ -4,38 +4,41 @@ import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from issuecrawler.accounts.models import User
 from network.formats import folders
 from network.formats.issue_xml_reading import Opened
 from network.method.result import Result
 
-from .models import SavedNetwork, result_path
+from . import results
+from .models import SavedNetwork, Viewable
+
+V = TypeVar("V", bound=Viewable)
 
 
 @contextmanager
-def stored(result: Result, **fields: Any) -> Iterator[SavedNetwork]:
+def stored(model: type[V], result: Result, **fields: Any) -> Iterator[V]:
     """Write a result's folder, and give the row for the caller to save in its own transaction.
 
     The folder is in place before any row names it, and is removed if the row is not saved.
     """
     folder = uuid.uuid4().hex
-    usual = {"source": result.about.source, "threshold": 0}
+    usual = {"source": result.about.source, "threshold": 0, "dated": result.about.ended}
     try:
-        folders.write_result(result, result_path(folder))
-        network = SavedNetwork(folder=folder, **usual | fields)
-        network.recount()
+        folders.write_result(result, results.path(folder))
+        network = model(folder=folder, **usual | fields)
+        network.recount(None if fields.get("decisions") else result)
         yield network
     except BaseException:
-        if not SavedNetwork.objects.filter(folder=folder).exists():
-            for path in result_path(folder).parent.glob(f"{folder}*"):
+        if not model._default_manager.filter(folder=folder).exists():
+            for path in results.path(folder).parent.glob(f"{folder}*"):
                 shutil.rmtree(path, ignore_errors=True)
         raise
 
 
 def save_upload(opened: Opened, *, owner: User | None) -> SavedNetwork:
     fields = {"title": opened.title, "threshold": opened.threshold or 0, "source": "upload"}
-    with stored(opened.result, owner=owner, **fields) as network:
+    with stored(SavedNetwork, opened.result, owner=owner, **fields) as network:
         network.save()
     return network

@@ -9,3 +9,4 @@ class CrawlsConfig(AppConfig):
     def ready(self) -> None:
         kinds.register("crawl", "network.crawls.running.run_crawl")
         kinds.register("check", "network.crawls.running.run_check")
+        kinds.at_every_tick("network.crawls.scheduling.launch_due")

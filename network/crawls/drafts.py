@@ -13,10 +13,12 @@ from issuecrawler.jobs.models import Job
 from network.archive.models import SavedNetwork
 from network.method.addresses import Address, parse
 from network.method.errors import InputError
+from network.method.harvester import distinct
 from network.method.result import among
 from network.method.settings import MAX_STARTS
 
-from .launch_form import default_settings, initial_values
+from .launch_form import initial_values
+from .launching import default_settings
 from .models import Draft
 
 MAX_ADDRESSES = 2000
@@ -52,15 +54,13 @@ def from_network(saved: SavedNetwork, actors: Collection[str] | None, *, owner: 
 
 
 def merged(draft: Draft, more: Iterable[Address]) -> list[Address]:
-    distinct: dict[str, Address] = {}
-    for address in (*addresses(draft), *more):
-        distinct.setdefault(address.key, address)
-    if len(distinct) > MAX_ADDRESSES:
+    starts = distinct([*addresses(draft), *more])
+    if len(starts) > MAX_ADDRESSES:
         raise InputError(
-            f"That makes {len(distinct):,} addresses, and a crawl takes at most {MAX_STARTS}. "
+            f"That makes {len(starts):,} addresses, and a crawl takes at most {MAX_STARTS}. "
             "Give a part of them."
         )
-    return list(distinct.values())
+    return starts
 
 
 @transaction.atomic

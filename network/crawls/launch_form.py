@@ -1,4 +1,4 @@
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Any
 
 from django import forms
@@ -10,12 +10,7 @@ from network.method import exclusions
 from network.method.actors import ActorRule, Declared
 from network.method.settings import MAX_DEPTH, MAX_ITERATIONS, METHODS, Settings
 
-
-def default_settings() -> Settings:
-    """The method's defaults, within the operator's bounds."""
-    usual = Settings()
-    pages, actors = min(usual.max_pages, site.MAX_PAGES), min(usual.max_actors, site.MAX_ACTORS)
-    return replace(usual, max_pages=pages, max_actors=actors)
+from .launching import default_settings
 
 
 def _steps(most: int, help_text: str, label: str) -> forms.Field:

@@ -1,10 +1,13 @@
 """Making crawls. The site, the command line and the demo all come through here."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
+from django.conf import settings as site
 from django.db import transaction
 
+from issuecrawler.accounts import privileges
 from issuecrawler.accounts.models import User
 from issuecrawler.jobs.models import Job
 from network.formats.text import printable
@@ -16,6 +19,29 @@ from network.method.settings import Settings
 from .models import Crawl
 
 
+def default_settings() -> Settings:
+    return within_bounds(Settings())
+
+
+def within_bounds(settings: Settings) -> Settings:
+    """With its ceilings no higher than the operator allows."""
+    pages, actors = (
+        min(settings.max_pages, site.MAX_PAGES),
+        min(settings.max_actors, site.MAX_ACTORS),
+    )
+    return replace(settings, max_pages=pages, max_actors=actors)
+
+
+def permit(user: User, settings: Settings) -> None:
+    if settings != default_settings():
+        privileges.require(user, privileges.Privilege.CHANGE_SETTINGS)
+    if settings != within_bounds(settings):
+        raise InputError(
+            f"This installation allows at most {site.MAX_PAGES:,} pages for an actor, "
+            f"and {site.MAX_ACTORS:,} actors."
+        )
+
+
 @transaction.atomic
 def create(
     starts: Sequence[Address],
@@ -24,12 +50,15 @@ def create(
     owner: User | None,
     title: str = "",
     detached: bool = False,
+    mutex: str = "",
     **fields: Any,
 ) -> Crawl:
     settings.check()
     check_starts(starts, settings)
     title = printable(title).strip() or f"{starts[0].host} and {len(starts) - 1} more"
-    job = Job.objects.create(kind="crawl", title=title[:200], owner=owner, detached=detached)
+    job = Job.objects.create(
+        kind="crawl", title=title[:200], owner=owner, detached=detached, mutex=mutex
+    )
     urls = [start.url for start in starts]
     return Crawl.objects.create(job=job, starts=urls, settings=settings.to_json(), **fields)
 

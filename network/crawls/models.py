@@ -1,14 +1,20 @@
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.conf import settings as site
 from django.db import models
-from django.db.models.signals import post_delete
+from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 from django.urls import reverse
 
+from issuecrawler.accounts import privileges
+from issuecrawler.accounts.models import User
+from issuecrawler.jobs import leases
 from issuecrawler.jobs.models import Job
-from network.archive.models import SavedNetwork
+from network.archive.models import SavedNetwork, Series
 from network.method.settings import Settings
+from network.method.timetable import Timetable
+from network.method.wording import counted
 
 
 class Draft(models.Model):
@@ -38,6 +44,9 @@ class Crawl(models.Model):
     keywords = models.CharField(max_length=300, blank=True)
     notes = models.TextField(blank=True)
     decisions = models.JSONField(default=list)  # that carry over to its network
+    threshold = models.PositiveIntegerField(default=0)  # which does too
+    series = models.ForeignKey(Series, models.SET_NULL, null=True, related_name="crawls")
+    remark = models.TextField(blank=True)
     is_demo = models.BooleanField(default=False)
     delay = models.FloatField(null=True)  # only the command line, which is the operator's, sets it
     reuses = models.ForeignKey("self", models.SET_NULL, null=True)  # that crawl's stored pages
@@ -55,6 +64,75 @@ class Crawl(models.Model):
 @receiver(post_delete, sender=Crawl)
 def _delete_job(instance: Crawl, **details: Any) -> None:
     Job.objects.filter(pk=instance.job_id).delete()
+
+
+class Schedule(models.Model):
+    """A crawl that is repeated. Its networks are the runs of a series."""
+
+    class Basis(models.TextChoices):
+        ORIGINAL = "original", "The original starting points"
+        CORE = "core", "The last result’s core"
+
+    owner = models.ForeignKey(site.AUTH_USER_MODEL, models.CASCADE, related_name="schedules")
+    series = models.OneToOneField(Series, models.CASCADE)
+    starts = models.JSONField()
+    settings = models.JSONField()
+    is_demo = models.BooleanField(default=False)
+    basis = models.CharField(max_length=10, choices=Basis, default=Basis.ORIGINAL)
+    first_day = models.DateField()
+    last_day = models.DateField()
+    at = models.TimeField()
+    time_zone = models.CharField(max_length=64)
+    unit = models.CharField(max_length=10)
+    every = models.PositiveSmallIntegerField()
+    longest = models.PositiveSmallIntegerField(null=True)  # if it goes by heat
+    is_paused = models.BooleanField(default=False)
+    next_run = models.DateTimeField(null=True, db_index=True)  # none once the last day is past
+    launched = models.DateTimeField(null=True)  # its latest run
+
+    def __str__(self) -> str:
+        return f"schedule {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("series", args=[self.series_id])
+
+    @property
+    def timetable(self) -> Timetable:
+        days, zone = (self.first_day, self.last_day), ZoneInfo(self.time_zone)
+        return Timetable(*days, self.at, zone, self.unit, self.every, self.longest)
+
+    @property
+    def mutex(self) -> str:
+        return f"series {self.series_id}"
+
+    @property
+    def state(self) -> str:
+        if not privileges.may(self.owner, privileges.Privilege.SCHEDULE):
+            return "suspended"
+        return "paused" if self.is_paused else "active" if self.next_run else "ended"
+
+    @property
+    def interval(self) -> str:
+        if self.longest:
+            return f"by heat, every {self.every} to {self.longest} {self.unit}"
+        return f"every {counted(self.every, self.unit[:-1])}".replace("every 1 ", "every ")
+
+    @property
+    def unfinished(self) -> list[Job]:
+        """Its latest runs that have no network: queued, running, failed or cancelled."""
+        jobs = Job.objects.filter(mutex=self.mutex).exclude(state=Job.State.DONE)
+        return list(jobs.order_by("-pk")[:5])
+
+
+@receiver(post_delete, sender=Schedule)
+def _stop_runs(instance: Schedule, **details: Any) -> None:
+    leases.cancel(Job.objects.filter(mutex=instance.mutex))
+
+
+@receiver(post_save, sender=site.AUTH_USER_MODEL)
+def _suspend_schedules(instance: User, **details: Any) -> None:
+    if not privileges.may(instance, privileges.Privilege.SCHEDULE):
+        leases.cancel(instance.jobs.filter(crawl__series__schedule__isnull=False))
 
 
 class StoredPage(models.Model):

@@ -11,6 +11,7 @@ from django.utils import timezone
 from issuecrawler.jobs.models import Job
 from issuecrawler.jobs.running import JobFailed, Work
 from network.archive import saving
+from network.archive.models import SavedNetwork
 from network.method import checkup
 from network.method.addresses import Address, parse
 from network.method.colink import Findings
@@ -21,6 +22,7 @@ from network.web.client import RouteError
 from network.web.crawler import Crawler, MemoryStore, Store
 from network.web.route import Route
 
+from . import scheduling
 from .models import Crawl, Draft
 from .politeness import SharedLanes
 from .store import PageStore
@@ -43,15 +45,16 @@ def run_crawl(work: Work) -> None:
     work.report(lambda: _progress(findings), now=True)
     source = "demo" if crawl.is_demo else "crawl"
     result = tabulate(findings, source=source, started=crawl.began, ended=timezone.now())
-    words: dict[str, Any] = {
-        "title": work.job.title,
-        "keywords": crawl.keywords,
-        "notes": crawl.notes,
-    }
-    words["decisions"] = crawl.decisions
-    with saving.stored(result, owner=work.job.owner, **words) as network, work.lease.held():
+    crawl.refresh_from_db()  # its series may be gone
+    carried = ("keywords", "notes", "decisions", "threshold", "series", "remark")
+    fields = {name: getattr(crawl, name) for name in carried} | {"title": work.job.title}
+    with (
+        saving.stored(SavedNetwork, result, owner=work.job.owner, **fields) as network,
+        work.lease.held(),
+    ):
         network.save()
         Crawl.objects.filter(pk=crawl.pk).update(network=network)
+        scheduling.note_run(network)
         work.lease.end(Job.State.DONE, result_url=network.get_absolute_url())
 
 

@@ -17,7 +17,7 @@ from network.method.wording import counted
 
 from . import drafts, launching
 from .harvest_form import HarvestForm
-from .launch_form import LaunchForm, default_settings
+from .launch_form import LaunchForm
 from .models import Crawl, Draft
 
 
@@ -82,8 +82,7 @@ def launch(request: Request, pk: int) -> HttpResponse:
     }
     form = LaunchForm(*posted(request), initial=initial)
     if form.is_valid():
-        if form.settings != default_settings():
-            privileges.require(request.user, Privilege.CHANGE_SETTINGS)
+        launching.permit(request.user, form.settings)
         carried = {"decisions": found.decisions, "is_demo": found.is_demo} | form.description
         try:
             with transaction.atomic():

@@ -1,6 +1,8 @@
 """GEXF, for Gephi. Version 1.3 is written, and any is read."""
 
-from typing import Any, BinaryIO
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import BinaryIO
 
 from network.method import measures
 from network.method.graphs import Graph
@@ -18,38 +20,46 @@ _SPREAD = 60  # from the layout's units to Gephi's
 def write_gexf(network: Network, out: BinaryIO) -> None:
     attributes, points = Attributes(network), measures.positions(network)
     numbers = {title: number for number, title in enumerate(attributes.types)}
+    with document(out, network, {"mode": "static"}) as xml:
+        with xml.parent("attributes", {"class": "node"}):
+            for title, kind in attributes.types.items():
+                xml.leaf("attribute", {"id": numbers[title], "title": title, "type": kind})
+        with xml.parent("nodes"):
+            for place, (name, values) in enumerate(attributes):
+                with xml.parent("node", {"id": name, "label": name}):
+                    with xml.parent("attvalues"):
+                        for title, value in values.items():
+                            xml.leaf("attvalue", {"for": numbers[title], "value": value})
+                    colour, point = (
+                        network.colours[values["category"]],
+                        points[place] if points else None,
+                    )
+                    write_look(xml, colour, values["authority"], point)
+        with xml.parent("edges"):
+            rows = tuples(network.edges, "source", "target", "weight")
+            for number, (source, target, weight) in enumerate(rows):
+                ends = {"source": source, "target": target}
+                xml.leaf("edge", {"id": number, **ends, "weight": weight})
+
+
+@contextmanager
+def document(out: BinaryIO, network: Network, mode: dict[str, str]) -> Iterator[XmlWriter]:
+    """Everything around the contents of the graph."""
     kind = "directed" if network.about.directed else "undirected"
     with write_xml(out) as xml, xml.parent("gexf", _NAMESPACES | {"version": "1.3"}):
         with xml.parent("meta", {"lastmodifieddate": network.about.ended.date()}):
             xml.leaf("creator", text=f"Issue Crawler {network.about.version}")
             xml.leaf("description", text=network.title)
-        with xml.parent("graph", {"defaultedgetype": kind, "mode": "static"}):
-            with xml.parent("attributes", {"class": "node"}):
-                for title, kind in attributes.types.items():
-                    xml.leaf("attribute", {"id": numbers[title], "title": title, "type": kind})
-            with xml.parent("nodes"):
-                for place, (name, values) in enumerate(attributes):
-                    with xml.parent("node", {"id": name, "label": name}):
-                        with xml.parent("attvalues"):
-                            for title, value in values.items():
-                                xml.leaf("attvalue", {"for": numbers[title], "value": value})
-                        _write_look(xml, network, values, points[place] if points else None)
-            with xml.parent("edges"):
-                rows = tuples(network.edges, "source", "target", "weight")
-                for number, (source, target, weight) in enumerate(rows):
-                    ends = {"source": source, "target": target}
-                    xml.leaf("edge", {"id": number, **ends, "weight": weight})
+        with xml.parent("graph", {"defaultedgetype": kind} | mode):
+            yield xml
 
 
-def _write_look(
-    xml: XmlWriter, network: Network, values: dict[str, Any], point: measures.Point | None
-) -> None:
-    colour = bytes.fromhex(network.colours[values["category"]][1:])
-    xml.leaf("viz:color", dict(zip("rgb", colour, strict=True)))
+def write_look(xml: XmlWriter, colour: str, authority: int, point: measures.Point | None) -> None:
+    xml.leaf("viz:color", dict(zip("rgb", bytes.fromhex(colour[1:]), strict=True)))
     if point:
         x, y = (round(_SPREAD * value, 1) for value in point)
         xml.leaf("viz:position", {"x": x, "y": y, "z": 0.0})
-    xml.leaf("viz:size", {"value": round(4 + 3 * values["authority"] ** 0.5, 1)})
+    xml.leaf("viz:size", {"value": round(4 + 3 * authority**0.5, 1)})
 
 
 def read_gexf(data: bytes) -> Graph:

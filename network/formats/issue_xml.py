@@ -141,7 +141,7 @@ def _write_extension(xml: XmlWriter, network: Network) -> None:
         if about.settings:
             _write_method(xml, about.settings)
         _write_passes(xml, about)
-        with xml.parent("Curation"):
+        with xml.parent("Curation", {"unlisted": about.unlisted_decisions or None}):
             for words in about.curation:
                 xml.leaf("Decision", text=words)
         with xml.parent("Categories"):

@@ -275,6 +275,7 @@ def _extended(about: About, root: Element, network: Element) -> About:
         moves={m.get("from", ""): m.get("to", "") for m in network.iterfind("Passes/Move")},
         colours={c.get("name", ""): _colour(c) for c in network.iterfind("Categories/Category")},
         curation=[step.text for step in network.iterfind("Curation/Decision") if step.text],
+        unlisted_decisions=_whole(network.find("Curation"), "unlisted", default=0),
     )
 
 

@@ -62,6 +62,8 @@ def _why_not_core(network: Network, actor: dict[str, Any]) -> str:
     result, name, authority = network.result, actor["name"], actor["authority"]
     if actor["role"] == Role.CORE:
         return f"Its authority of {authority} is below the threshold of {network.threshold}."
+    if result.about.source != "upload" and "rankings" not in result.evidence:
+        return f"It is not in the core. Its authority is {authority}."
     rankings = result.select("rankings", lambda batch: pc.equal(batch["actor"], name))
     fates = dict(tuples(rankings, "iteration", "fate"))
     last, settings = len(result.about.passes) - 1, result.about.settings
@@ -122,6 +124,8 @@ def _never_cited(network: Network, lookup: Lookup, address: Address) -> list[str
     about, actors = network.about, network.result.actors
     if network.is_upload or about.source == "upload" or not about.settings:
         return ["It is not in the uploaded file."]
+    if "pages" not in network.result.evidence:
+        return ["It is not in this network."]
     reasons = ["No page that the crawl read links to it."]
     if rules := Exclusions(about.settings.exclusions).covering(address, lookup.ruled(address)):
         reasons.append(f"It is also excluded by {rules[0]}.")

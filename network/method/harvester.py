@@ -61,6 +61,21 @@ def is_bare_address(text: str) -> bool:
         return False
 
 
+def starting_point(text: str) -> Address:
+    try:
+        return wrappers.unwrap(parse_typed(text))
+    except Rejected as reason:
+        raise InputError(f"“{text[:80]}” cannot be a starting point: {reason}.") from None
+
+
+def distinct(addresses: Iterable[Address]) -> list[Address]:
+    """The first spelling of each page."""
+    firsts: dict[str, Address] = {}
+    for address in addresses:
+        firsts.setdefault(address.key, address)
+    return list(firsts.values())
+
+
 def check_starts(starts: Sequence[Address], settings: Settings) -> None:
     if not starts:
         raise InputError("No addresses were found. Add at least two starting points.")

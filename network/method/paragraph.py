@@ -22,6 +22,8 @@ def methods_paragraph(network: Network) -> str:
     sentences = [_origin(network)]
     if about.settings and about.source != "upload":
         sentences += [*_settings(about, about.settings), _coverage(network)]
+    if about.unlisted_decisions:
+        sentences.append(f"It was curated by {counted(about.unlisted_decisions, 'decision')}.")
     if about.curation:
         steps = "; ".join(step[0].lower() + step[1:] for step in about.curation)
         sentences.append(
@@ -46,9 +48,10 @@ def _origin(network: Network) -> str:
     software, first, last = f"Issue Crawler {about.version}", day(about.started), day(about.ended)
     when = f"on {last}" if first == last else f"between {first} and {last}"
     if about.source == "upload":
+        file = f"the file {about.file}" if about.file else "a file"
         made = f", the result of a crawl made {when} ({about.how})" if about.settings else ""
         return (
-            f"The network was uploaded to {software} from the file {about.file}{made}. An actor’s "
+            f"The network was uploaded to {software} from {file}{made}. An actor’s "
             "authority is the number of other actors that link to it."
         )
     web = "a fictional example web" if about.source == "demo" else "the web"

@@ -22,14 +22,19 @@ class Prefixes(Generic[T]):
         """The values of the prefixes that hold a page, the longest first."""
         if address.host not in self._longest:
             return ()
-        key = address.key
-        ends = range(min(len(key), self._longest[address.host]), len(address.host) - 1, -1)
-        prefixes = (key[:end] for end in ends if end == len(key) or _is_boundary(key, end))
+        prefixes = above(address, self._longest[address.host])
         return tuple(self._values[prefix] for prefix in prefixes if prefix in self._values)
 
     def divides(self, host: str) -> bool:
         """Whether the path matters on this host."""
         return self._longest.get(host, 0) > len(host)
+
+
+def above(address: Address, longest: int = 500) -> list[str]:
+    """Every prefix that could hold a page, the longest first."""
+    key = address.key
+    ends = range(min(len(key), longest), len(address.host) - 1, -1)
+    return [key[:end] for end in ends if end == len(key) or _is_boundary(key, end)]
 
 
 def _is_boundary(key: str, position: int) -> bool:

@@ -85,7 +85,7 @@ class Regrouping:
 
     def pages(self, batch: pa.RecordBatch) -> pa.RecordBatch:
         actors = self.actors_of(batch["actor"], batch["page"])
-        return _with(batch, actor=actors).filter(pc.invert(among(actors, self.removed)))
+        return with_columns(batch, actor=actors).filter(pc.invert(among(actors, self.removed)))
 
     def citations(self, batch: pa.RecordBatch) -> pa.RecordBatch:
         source = self.actors_of(batch["source"], batch["source_page"])
@@ -95,7 +95,7 @@ class Regrouping:
         # The homes of merged actors are one page, as is a part's prefix with its home.
         as_home = pc.or_(batch["as_home"], among(batch["target_page"], self.parts))
         is_renamed = pc.and_(as_home, among(target, self.regrouped))
-        changed = _with(
+        changed = with_columns(
             batch,
             source=source,
             target=target,
@@ -126,5 +126,6 @@ def _occurs(result: Result, parent: str, prefix: Address) -> bool:
     )
 
 
-def _with(batch: pa.RecordBatch, **columns: pa.Array) -> pa.RecordBatch:
-    return pa.record_batch([columns.get(n, batch[n]) for n in batch.schema.names], batch.schema)
+def with_columns(rows: pa.Table | pa.RecordBatch, **columns: pa.Array) -> pa.Table:
+    arrays = [columns.get(name, rows[name]) for name in rows.schema.names]
+    return rows.from_arrays(arrays, schema=rows.schema)

@@ -132,12 +132,17 @@ class About:
     near_misses: list[NearMiss] = field(default_factory=list)
     colours: dict[str, str] = field(default_factory=dict)  # where a category's is not the usual
     curation: list[str] = field(default_factory=list)  # what has been applied, in words
+    unlisted_decisions: int = 0  # that were applied too. A public version keeps only their number
     rules: dict[str, Any] = field(default_factory=dict)
 
     @property
     def is_colink(self) -> bool:
         """Whether authority is that of a last iteration, and not simply of all the links."""
         return self.least_threshold > 0
+
+    @property
+    def decisions(self) -> int:
+        return len(self.curation) + self.unlisted_decisions
 
     @property
     def how(self) -> str:

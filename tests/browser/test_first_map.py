@@ -65,7 +65,7 @@ def test_the_example_and_the_other_pages(signed_in, installation, look):
     look("sign-in")
     page.get_by_label("User name").fill("ada")
     page.get_by_label("Password").fill(PASSWORD)
-    press(page, "Sign in")
+    page.get_by_role("button", name="Sign in").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Locate an issue network")
 
 

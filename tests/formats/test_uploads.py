@@ -175,7 +175,7 @@ def test_edge_lists_as_people_save_them(data):
 @pytest.mark.parametrize(
     ("data", "message"),
     [
-        ("", "n: it is no network in a known format"),
+        ("", "n is empty"),
         ("<gexf>\n<graph>\n</gexf>", "n, line 3: the XML is not well-formed"),
         ("<html><body/></html>", "root element is <html>"),
         ("<gexf><graph/></gexf>", "holds no nodes"),

@@ -2,7 +2,7 @@ import pytest
 
 from issuecrawler.accounts import first_start
 from issuecrawler.accounts.models import Level, User
-from network.archive.models import result_path
+from network.archive import results
 from tests.networks import WORKED_EXAMPLE, result_of
 
 PASSWORD = "tidal barrage 7"
@@ -61,9 +61,9 @@ def test_the_last_administrator_stays(client, administrator):
 def test_deleting_a_user_deletes_their_networks(
     client, save, user, administrator, django_capture_on_commit_callbacks
 ):
-    folder = result_path(save(result_of(WORKED_EXAMPLE, "a.org b.org")).folder)
+    folder = results.path(save(result_of(WORKED_EXAMPLE, "a.org b.org")).folder)
 
-    assert "Their 1 network will be deleted" in client.get(f"/users/{user.pk}/delete/").text
+    assert "1 network</dt><dd>Deleted" in client.get(f"/users/{user.pk}/delete/").text
     with django_capture_on_commit_callbacks(execute=True):
         client.post(f"/users/{user.pk}/delete/")
 

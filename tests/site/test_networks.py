@@ -4,7 +4,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from issuecrawler.jobs.models import Job
-from network.archive.models import SavedNetwork, result_path
+from network.archive import results
+from network.archive.models import SavedNetwork
 from network.crawls.models import Crawl, Draft, StoredPage
 from network.method.pages import Outcome
 from tests.loopback import links
@@ -69,7 +70,7 @@ def test_the_threshold_is_kept_and_downloads_follow_it(client, saved):
 
 
 def test_any_decision_can_be_undone_and_the_result_is_never_altered(client, saved):
-    files = {path: path.read_bytes() for path in result_path(saved.folder).iterdir()}
+    files = {path: path.read_bytes() for path in results.path(saved.folder).iterdir()}
     decide(client, saved, do="remove", actor="y.org")
     decide(client, saved, do="merge", actor=["b.org", "a.org"])
     assert now(saved).core_size == 0
@@ -77,7 +78,7 @@ def test_any_decision_can_be_undone_and_the_result_is_never_altered(client, save
     client.post(f"/networks/{saved.pk}/curation/undo/", {"decision": now(saved).decisions[0]["id"]})
 
     assert core(now(saved).view()) == {"y.org": 3, "x.org": 2, "p.org": 2, "q.org": 2}
-    assert files == {path: path.read_bytes() for path in result_path(saved.folder).iterdir()}
+    assert files == {path: path.read_bytes() for path in results.path(saved.folder).iterdir()}
 
 
 @pytest.mark.parametrize(
@@ -163,7 +164,7 @@ def test_an_upload_is_labelled_and_its_text_stays_text_on_every_page(client, use
 
 
 def test_a_bad_upload_leaves_nothing_behind(client, user):
-    before = set(result_path("").glob("*"))
+    before = set(results.path("").glob("*"))
 
     page = client.post(
         "/networks/upload/", {"file": SimpleUploadedFile("n.csv", b"Source,Target\na,b\nc,")}
@@ -171,7 +172,7 @@ def test_a_bad_upload_leaves_nothing_behind(client, user):
 
     assert "n.csv, line 3: an edge lacks its target" in page
     assert not SavedNetwork.objects.exists()
-    assert set(result_path("").glob("*")) == before
+    assert set(results.path("").glob("*")) == before
 
 
 def test_chosen_prospects_start_a_new_crawl(client, saved):

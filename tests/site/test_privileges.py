@@ -1,107 +1,189 @@
-"""Every address, as each level, as another user and signed out."""
+"""Every address, as each level, as another user and signed out: the pages, and the API."""
+
+from datetime import date
+from typing import NamedTuple
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
-from django.urls import URLResolver, get_resolver, reverse
+from django.urls import URLResolver, get_resolver, resolve
 
-from issuecrawler.accounts.models import Level, User
-from network.crawls import launching
+from issuecrawler.accounts import first_start, tokens
+from issuecrawler.accounts.models import Invitation, Level, Token, User
+from issuecrawler.api.base import api
+from network.crawls import launching, scheduling
 from network.crawls.models import Draft
+from network.crawls.schedule_form import usual_values
 from network.method.addresses import parse
 from network.method.settings import Settings
+from network.public import publishing
 from tests.networks import WORKED_EXAMPLE, result_of
 
 ANYBODY = 0
 MAP_MAKER, CARTOGRAPHER, PUBLISHER, ADMINISTRATOR = Level
-
-# name: (least level, method, whose thing its address names, further arguments, form)
-ADDRESSES = {
-    "sign-in": (ANYBODY, "get", None),
-    "sign-out": (ANYBODY, "post", None),
-    "schema": (ANYBODY, "get", None),
-    "home": (MAP_MAKER, "get", None),
-    "account": (MAP_MAKER, "get", None),
-    "example": (MAP_MAKER, "post", None),
-    "lobby": (MAP_MAKER, "get", None),
-    "networks": (MAP_MAKER, "get", None),
-    "draft": (MAP_MAKER, "get", "draft"),
-    "remove-starts": (MAP_MAKER, "post", "draft"),
-    "launch": (MAP_MAKER, "get", "draft"),
-    "job": (MAP_MAKER, "get", "job"),
-    "cancel-job": (MAP_MAKER, "post", "job"),
-    "resume-job": (MAP_MAKER, "post", "job"),
-    "try-again": (CARTOGRAPHER, "post", "crawl", [], {"how": "by site"}),
-    "network": (MAP_MAKER, "get", "network"),
-    "tune": (MAP_MAKER, "post", "network", [], {"authority": 3}),
-    "download": (MAP_MAKER, "get", "network", ["xml"]),
-    "discard-job": (MAP_MAKER, "post", "job"),
-    "upload": (MAP_MAKER, "get", None),
-    "map-file": (MAP_MAKER, "get", "network"),
-    "print": (MAP_MAKER, "get", "network"),
-    "table": (MAP_MAKER, "get", "network", ["actors"]),
-    "actor": (MAP_MAKER, "get", "network", [], {"name": "p.org"}),
-    "edge": (MAP_MAKER, "get", "network", [], {"source": "p.org", "target": "q.org"}),
-    "details": (MAP_MAKER, "get", "network"),
-    "delete-network": (MAP_MAKER, "post", "network"),
-    "crawl-again": (MAP_MAKER, "post", "network"),
-    "curation": (CARTOGRAPHER, "get", "network"),
-    "decide": (CARTOGRAPHER, "post", "network", [], {"do": "remove", "actor": "p.org"}),
-    "undo": (CARTOGRAPHER, "post", "network"),
-    "users": (ADMINISTRATOR, "get", None),
-    "add-user": (ADMINISTRATOR, "get", None),
-    "edit-user": (ADMINISTRATOR, "get", "user"),
-    "delete-user": (ADMINISTRATOR, "post", "user"),
-}
-TESTED_ELSEWHERE = {"set-up"}
-ADMINISTRATORS_MAY_REACH_OTHERS = {"cancel-job", "edit-user", "delete-user"}
+OWNER, ADMINISTRATORS, ALL = "its owner", "its owner and administrators", "whoever has the level"
 
 
-def names(patterns):
-    for pattern in patterns:
-        yield from (
-            names(pattern.url_patterns) if isinstance(pattern, URLResolver) else [pattern.name]
-        )
+class Rule(NamedTuple):
+    request: str
+    least: int
+    whose: str = ALL
+    data: dict | None = None
 
 
-def test_every_address_is_listed():
-    assert set(names(get_resolver().url_patterns)) == ADDRESSES.keys() | TESTED_ELSEWHERE
+def rules(least, whose, *requests):
+    return [
+        Rule(r, least, whose) if isinstance(r, str) else Rule(r[0], least, whose, r[1])
+        for r in requests
+    ]
+
+
+READINGS = [
+    "",
+    "map.svg",
+    "print/",
+    "network.xml",
+    "tables/actors/",
+    "actor/?name=p.org",
+    "edge/?source=p.org&target=q.org",
+]
+STARTS = ["a.org", "b.org"]
+RULES = [
+    *rules(
+        ANYBODY, ALL,
+        "GET /health", "GET /sign-in/", "POST /sign-out/", "GET /issue-network.xsd", "GET /join/{invitation.secret}/",
+        "GET /password/", "GET /password/MQ/a-token/", "GET /atlas/", "GET /archive/", "GET /archive/actors/?urls=p.org",
+        *(f"GET /archive/{{public}}/{page}" for page in (*READINGS, "method/")),
+        "GET /api/docs", "GET /api/openapi.json", "GET /api/archive", "GET /api/archive/{public}/export/csv",
+    ),
+    *rules(
+        MAP_MAKER, ALL,
+        "GET /", "GET /account/", "POST /account/password/", "POST /account/mail/", "POST /account/tokens/",
+        "POST /example/", "GET /lobby/", "GET /networks/", "GET /networks/upload/", "GET /networks/public/", "GET /series/",
+        ("POST /api/harvest", {"text": "a.org"}), ("POST /api/crawls", {"starts": STARTS}), "GET /api/jobs",
+        "GET /api/networks", "UPLOAD /api/networks", "GET /api/schedules",
+    ),
+    *rules(
+        MAP_MAKER, OWNER,
+        "POST /account/tokens/{token}/revoke/", "GET /drafts/{draft}/", "POST /drafts/{draft}/remove/",
+        "GET /drafts/{draft}/launch/", "GET /jobs/{job}/", "POST /jobs/{job}/resume/", "POST /jobs/{job}/discard/",
+        *(f"GET /networks/{{network}}/{page}" for page in (*READINGS, "details/", "delete/", "publish/")),
+        ("POST /networks/{network}/tune/", {"authority": 3}), "POST /networks/{network}/crawl-again/",
+        "GET /networks/compare/?network={network}&network={run}", "GET /series/{series}/", "GET /series/{series}/delete/",
+        "GET /api/jobs/{job}", "GET /api/networks/{network}", ("PATCH /api/networks/{network}", {"threshold": 3}),
+        "DELETE /api/networks/{network}", "GET /api/networks/{network}/export/svg", "GET /api/schedules/{schedule}",
+        "DELETE /api/schedules/{schedule}", "GET /api/series/{series}/export/csv",
+    ),
+    *rules(
+        MAP_MAKER, ADMINISTRATORS,
+        "POST /jobs/{job}/cancel/", "POST /api/jobs/{job}/cancel", "GET /archive/{public}/withdraw/",
+        "POST /archive/{public}/atlas/remove/",
+    ),
+    *rules(CARTOGRAPHER, ALL, ("POST /api/crawls", {"starts": STARTS, "depth": 1})),
+    *rules(
+        CARTOGRAPHER, OWNER,
+        ("POST /crawls/{crawl}/try-again/", {"how": "by site"}), "GET /networks/{network}/curation/",
+        ("POST /networks/{network}/curation/decide/", {"do": "remove", "actor": "p.org"}),
+        "POST /networks/{network}/curation/undo/", "GET /networks/{network}/schedule/", "GET /schedules/{schedule}/",
+        "POST /schedules/{schedule}/pause/", "POST /schedules/{schedule}/run/",
+        ("POST /api/schedules", {"network": "{network}"}), ("PATCH /api/schedules/{schedule}", {"is_paused": True}),
+        "POST /api/schedules/{schedule}/run",
+    ),
+    *rules(PUBLISHER, OWNER, "POST /archive/{public}/atlas/add/"),
+    *rules(
+        ADMINISTRATOR, ALL,
+        "GET /users/", "GET /users/new/", "GET /users/{user}/", "POST /users/{user}/reset/", "GET /users/{user}/delete/",
+        "GET /invitations/", "POST /invitations/{invitation.pk}/revoke/", "GET /jobs/",
+    ),
+]  # fmt: skip
 
 
 @pytest.fixture
 def things(user, save):
-    network = save(result_of(WORKED_EXAMPLE, "a.org b.org c.org"))
+    network, run = (save(result_of(WORKED_EXAMPLE, "a.org b.org c.org")) for _ in range(2))
     starts = [parse("http://a.org"), parse("http://b.org")]
     crawl = launching.create(starts, Settings(), owner=user, network=network)
-    draft = Draft.objects.create(owner=user, starts=crawl.starts)
-    return {"network": network, "crawl": crawl, "job": crawl.job, "draft": draft, "user": user}
+    schedule = scheduling.create(run, owner=user, **usual_values("Series"))
+    owned = {
+        "network": network,
+        "run": run,
+        "crawl": crawl,
+        "job": crawl.job,
+        "draft": Draft.objects.create(owner=user, starts=crawl.starts),
+        "user": user,
+        "schedule": schedule,
+        "series": schedule.series,
+        "token": Token.objects.create(owner=user, digest="0"),
+        "public": publishing.publish(network, owner=user, title="Public"),
+    }
+    invitation = Invitation.objects.create(title="Class", last_day=date.max)
+    return {name: thing.pk for name, thing in owned.items()} | {"invitation": invitation}
 
 
-@pytest.mark.parametrize("name", ADDRESSES)
-def test_who_is_admitted(client, user, things, name):
-    least, method, thing, *more = ADDRESSES[name]
-    arguments, form = (*more, [], {})[0], more[1] if len(more) > 1 else {}
-    address = reverse(name, args=[things[thing].pk, *arguments] if thing else arguments)
+def routes(patterns, start=""):
+    for one in patterns:
+        route = start + str(one.pattern).removeprefix("^" * bool(start))
+        yield from routes(one.url_patterns, route) if isinstance(one, URLResolver) else [route]
 
-    def outcome(visitor, method=method):
-        with transaction.atomic():
-            client.force_login(visitor) if visitor else client.logout()
-            response = getattr(client, method)(address, form)
-            transaction.set_rollback(True)
-        if response.status_code == 302 and "/sign-in/?next=" in response.url:
-            return "sign in"
-        return "admitted" if response.status_code < 400 else response.status_code
 
-    assert outcome(None) == ("sign in" if least else "admitted")
+def test_every_address_and_operation_is_listed(things):
+    asked = [rule.request.format(**things).partition("?")[0].split() for rule in RULES]
+    listed = {(method.replace("UPLOAD", "POST"), resolve(path).route) for method, path in asked}
+    # The first administrator's link has a test of its own, and the API's root answers nothing.
+    apart = {"set-up/<str:token>/", "api/"}
+
+    assert set(routes(get_resolver().url_patterns)) == {route for _, route in listed} | apart
+    operations = sum(map(len, api.get_openapi_schema()["paths"].values()))
+    assert operations == sum(
+        r.startswith("api/") and "docs" not in r and "openapi" not in r for _, r in listed
+    )
+
+
+def outcome(client, visitor, method, path, data):
+    with transaction.atomic():
+        client.logout()
+        headers, is_api = {}, path.startswith("/api/")
+        if visitor and is_api:
+            headers["Authorization"] = f"Bearer {tokens.issue(visitor, 'Test')}"
+        elif visitor:
+            client.force_login(visitor)
+        if method == "UPLOAD":
+            file = SimpleUploadedFile("n.csv", b"Source,Target\na,b")
+            response = client.post(path, {"file": file}, headers=headers)
+        else:
+            form = {"content_type": "application/json"} if is_api and data else {}
+            response = getattr(client, method.lower())(path, data, headers=headers, **form)
+        transaction.set_rollback(True)
+    if response.status_code == 401 or "/sign-in/?next=" in response.get("Location", ""):
+        return "sign in"
+    return "admitted" if response.status_code < 400 else response.status_code
+
+
+@pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.request)
+def test_who_is_admitted(client, user, things, rule):
+    method, path = rule.request.format(**things).split()
+    data = {
+        k: v.format(**things) if isinstance(v, str) else v for k, v in (rule.data or {}).items()
+    } or None
+
+    assert outcome(client, None, method, path, data) == ("sign in" if rule.least else "admitted")
     for level in Level:
-        user.level = level
-        user.save()
-        assert outcome(user) == ("admitted" if level >= least else 403), level
-        if thing and level >= least:
-            other = User.objects.create(username=f"other{level}", level=level)
-            may = level == ADMINISTRATOR and name in ADMINISTRATORS_MAY_REACH_OTHERS
-            assert outcome(other) == ("admitted" if may else 404), level
-    if method == "post" and not name.startswith("delete"):
-        assert outcome(user, "get") == 405
+        User.objects.filter(pk=user.pk).update(level=level)
+        own = "admitted" if level >= rule.least else 403
+        assert outcome(client, user, method, path, data) == own, level
+        other = User.objects.create(username=f"other{level}", level=level)
+        may = rule.whose == ALL or (rule.whose == ADMINISTRATORS and level == ADMINISTRATOR)
+        assert outcome(client, other, method, path, data) == (own if may or own == 403 else 404), (
+            level
+        )
+    if method == "POST" and not path.startswith("/api/"):
+        assert outcome(client, user, "GET", path, data) == 405
+    User.objects.filter(pk=user.pk).update(is_active=False)
+    assert outcome(client, user, method, path, data) == ("sign in" if rule.least else "admitted")
+
+
+def test_the_first_administrators_link_is_closed_once_there_is_one(client, users):
+    assert client.get(f"/set-up/{first_start._token()}/").status_code == 404
 
 
 def test_what_the_command_line_made_for_nobody_is_the_administrators(client, users, save):

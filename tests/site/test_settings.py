@@ -5,7 +5,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def test_every_setting_is_documented_and_no_other():
-    read = re.findall(r'env\.\w+\(\s*"(\w+)"', (ROOT / "issuecrawler/settings.py").read_text())
+    read = re.findall(r'env\.[a-z_]+\(\s*"(\w+)"', (ROOT / "issuecrawler/settings.py").read_text())
     documented = re.findall(
         r"^\| `ISSUECRAWLER_(\w+)`", (ROOT / "docs/settings.md").read_text(), re.M
     )

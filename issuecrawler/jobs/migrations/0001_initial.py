@@ -49,6 +49,9 @@ class Migration(migrations.Migration):
                 ("token", models.CharField(blank=True, max_length=32)),
                 ("lease_until", models.DateTimeField(null=True)),
                 ("mishaps", models.PositiveSmallIntegerField(default=0)),
+                ("mutex", models.CharField(blank=True, max_length=40)),
+                ("memory", models.PositiveIntegerField(default=0)),
+                ("is_announced", models.BooleanField(default=False)),
                 ("progress", models.JSONField(default=dict)),
                 ("error", models.TextField(blank=True)),
                 ("result_url", models.CharField(blank=True, max_length=200)),
@@ -65,5 +68,24 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "indexes": [
+                    models.Index(
+                        condition=models.Q(("is_announced", False)),
+                        fields=["ended"],
+                        name="unannounced",
+                    )
+                ],
+                "constraints": [
+                    models.UniqueConstraint(
+                        condition=models.Q(
+                            ("state__in", ("queued", "running")),
+                            models.Q(("mutex", ""), _negated=True),
+                        ),
+                        fields=("mutex",),
+                        name="one_active_job_for_a_mutex",
+                    )
+                ],
+            },
         ),
     ]

@@ -12,6 +12,27 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Series",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("title", models.CharField(max_length=200, verbose_name="name")),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="series",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="SavedNetwork",
             fields=[
                 (
@@ -22,13 +43,15 @@ class Migration(migrations.Migration):
                 ),
                 ("title", models.CharField(max_length=200, verbose_name="name")),
                 ("keywords", models.CharField(blank=True, max_length=300)),
-                ("notes", models.TextField(blank=True)),
                 ("folder", models.CharField(max_length=32, unique=True)),
                 ("source", models.CharField(max_length=10)),
+                ("dated", models.DateTimeField(db_index=True)),
                 ("threshold", models.PositiveIntegerField()),
                 ("core_size", models.PositiveIntegerField()),
-                ("decisions", models.JSONField(default=list)),
                 ("created", models.DateTimeField(auto_now_add=True)),
+                ("notes", models.TextField(blank=True)),
+                ("decisions", models.JSONField(default=list)),
+                ("remark", models.TextField(blank=True)),
                 (
                     "owner",
                     models.ForeignKey(
@@ -38,6 +61,18 @@ class Migration(migrations.Migration):
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
+                (
+                    "series",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="networks",
+                        to="archive.series",
+                    ),
+                ),
             ],
+            options={
+                "abstract": False,
+            },
         ),
     ]

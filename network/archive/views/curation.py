@@ -1,11 +1,10 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from issuecrawler.accounts.privileges import Privilege, Request, needs
-from issuecrawler.forms import posted
+from issuecrawler.forms import back, posted
 from network.method import suggestions
 from network.method.decisions import Decision
 from network.method.wording import listed
@@ -44,9 +43,7 @@ def decide(request: Request, pk: int) -> HttpResponse:
         messages.error(
             request, f"{form[name].label}: {errors[0]}" if name in form.fields else str(errors[0])
         )
-    back = request.POST.get("next", "")
-    is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
-    return redirect(back) if is_ours else redirect("curation", pk)
+    return back(request, "curation", pk)
 
 
 @needs(Privilege.CURATE)

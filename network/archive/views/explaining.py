@@ -1,40 +1,39 @@
 """Tables, and the evidence for what a map shows."""
 
-import io
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
 import pyarrow as pa
 from django.core.paginator import Paginator
-from django.http import Http404, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from issuecrawler.accounts.privileges import Privilege, Request, needs
+from issuecrawler.forms import typed
 from network.formats.tables import write_rows
+from network.method.alignment import actor_key
 from network.method.errors import InputError
 from network.method.explanation import explain
 from network.method.result import tuples
 
 from .. import evidence, exports, listings
-from .manager import own_network
-from .maps import attachment
+from ..models import Viewable
+from .maps import asked
 
 PAGE_ROWS = 100
 
 
-@needs(Privilege.CRAWL)
-def table(request: Request, pk: int, name: str) -> HttpResponseBase:
-    saved, asked = own_network(request, pk), request.GET
+def table(request: HttpRequest, saved: Viewable, name: str) -> HttpResponseBase:
     if not (listing := listings.LISTINGS.get(name)):
         raise Http404
-    shown, order = saved.view(), asked.get("sort", "")
-    rows = listings.arranged(listing.make(shown), words=asked.get("q", "").strip(), order=order)
-    if "csv" in asked:
-        out = io.BytesIO()
-        write_rows(rows.column_names, tuples(rows, *rows.column_names), out, for_spreadsheet=True)
-        return attachment(out.getvalue(), f"{saved.title} {name}", "csv", exports.CSV)
-    page = Paginator(range(len(rows)), PAGE_ROWS).get_page(asked.get("page"))
+    shown, order = asked(request, saved)[1], request.GET.get("sort", "")
+    rows = listings.arranged(listing.make(shown), words=typed(request, "q"), order=order)
+    if "csv" in request.GET:
+        cells = tuples(rows, *rows.column_names)
+        write = partial(write_rows, rows.column_names, cells, for_spreadsheet=True)
+        return exports.attachment(write, f"{saved.title} {name}", "csv", exports.CSV)
+    page = Paginator(range(len(rows)), PAGE_ROWS).get_page(request.GET.get("page"))
     columns = [_column(field, order) for field in rows.schema if _has_anything(rows[field.name])]
     some = rows.slice(max(page.start_index() - 1, 0), PAGE_ROWS).to_pylist()
     context = {
@@ -48,7 +47,7 @@ def table(request: Request, pk: int, name: str) -> HttpResponseBase:
             for row in some
         ],
         "page": page,
-        "can_select": name in ("actors", "prospects"),
+        "can_select": name in ("actors", "prospects") and not saved.is_public,
     }
     return render(request, "archive/table.html", context)
 
@@ -70,24 +69,24 @@ def _column(field: pa.Field, order: str) -> dict[str, Any]:
     }
 
 
-@needs(Privilege.CRAWL)
-def actor(request: Request, pk: int) -> HttpResponse:
+def actor(request: HttpRequest, saved: Viewable) -> HttpResponse:
     """Any name or address, on the map or not, with the reason why."""
-    saved, text = own_network(request, pk), request.GET.get("name", "")
-    shown = saved.view()
+    shown, text = asked(request, saved)[1], request.GET.get("name", "")
     context: dict[str, Any] = {"saved": saved, "network": shown, "text": text}
     try:
         context["why"] = why = explain(shown, saved.original, text)
     except InputError as error:
         return render(request, "archive/actor.html", context | {"error": error})
     if found := shown.result.actor(why.name):
-        context |= {"actor": found} | evidence.of_actor(shown, found)
+        context |= {
+            "actor": found,
+            "key": actor_key(found["name"], found["home"]),
+        } | evidence.of_actor(shown, found)
     return render(request, "archive/actor.html", context)
 
 
-@needs(Privilege.CRAWL)
-def edge(request: Request, pk: int) -> HttpResponse:
-    saved, source = own_network(request, pk), request.GET.get("source", "")
+def edge(request: HttpRequest, saved: Viewable) -> HttpResponse:
+    source = request.GET.get("source", "")
     if not (found := evidence.of_edge(saved.result, source, request.GET.get("target", ""))):
-        return redirect(f"{reverse('actor', args=[pk])}?{urlencode({'name': source})}")
+        return redirect(f"{reverse('actor', args=[saved.pk])}?{urlencode({'name': source})}")
     return render(request, "archive/edge.html", {"saved": saved, "edge": found})

@@ -3,12 +3,12 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Q
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
 from issuecrawler.accounts import privileges
-from issuecrawler.accounts.privileges import Privilege, Request, needs
-from issuecrawler.forms import posted
+from issuecrawler.accounts.privileges import Privilege, Request, View, needs
+from issuecrawler.forms import posted, typed
 from issuecrawler.jobs.models import Job
 from network.method.paragraph import methods_paragraph
 
@@ -30,9 +30,17 @@ def own_network(request: Request, pk: int) -> SavedNetwork:
     return privileges.get(request.user, SavedNetwork.objects.all(), pk)
 
 
+def for_its_owner(view: View) -> View:
+    @needs(Privilege.CRAWL)
+    def admit(request: Request, pk: int, **arguments: str) -> HttpResponseBase:
+        return view(request, own_network(request, pk), **arguments)
+
+    return admit
+
+
 @needs(Privilege.CRAWL)
 def manager(request: Request) -> HttpResponse:
-    show, words = request.GET.get("show", ""), request.GET.get("q", "").replace("\x00", "")
+    show, words = request.GET.get("show", ""), typed(request, "q")
     networks = privileges.own(request.user, SavedNetwork.objects.defer("decisions", "notes"))
     jobs = privileges.own(
         request.user, Job.objects.filter(queue=Job.Queue.LONG).exclude(state=Job.State.DONE)
@@ -54,6 +62,7 @@ def manager(request: Request) -> HttpResponse:
         "kinds": SHOW,
         "show": show,
         "words": words,
+        "tab": "networks",
     }
     return render(request, "archive/manager.html", context)
 

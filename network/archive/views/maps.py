@@ -1,36 +1,34 @@
 """A network's map, its Tuner and its downloads."""
 
-import io
 from typing import Any
 
 from django.contrib import messages
-from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.safestring import mark_safe
-from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from issuecrawler.accounts.privileges import Privilege, Request, needs
+from issuecrawler.forms import as_message
 from network.formats import issue_xml
-from network.method.errors import InputError
 from network.method.tuning import CORE, Network, Tuner
 from visualiser import geographic
-from visualiser.look import TAG
+from visualiser.look import colourings
 from visualiser.maps import MAPS
 from visualiser.sheet import PAPERS
 
 from .. import exports, findings
 from ..forms import MapForm
-from ..models import SavedNetwork
+from ..models import Viewable
 from .manager import own_network
 
 RANKED_ROWS = 50
 BLOCK = 11  # the height of a category in the chart
 
 
-def _asked(request: Request, pk: int) -> tuple[SavedNetwork, MapForm, Network]:
-    saved, form = own_network(request, pk), MapForm(request.GET)
-    return saved, form, saved.view(form.threshold, prospects=form.with_prospects)
+def asked(request: HttpRequest, saved: Viewable) -> tuple[MapForm, Network]:
+    form = MapForm(saved.look | request.GET.dict())
+    return form, saved.view(form.threshold, prospects=form.with_prospects)
 
 
 def _drawn(form: MapForm, shown: Network) -> str:
@@ -38,9 +36,8 @@ def _drawn(form: MapForm, shown: Network) -> str:
     return mark_safe(MAPS[form.kind](shown, form.look))
 
 
-@needs(Privilege.CRAWL)
-def network(request: Request, pk: int) -> HttpResponse:
-    saved, form, shown = _asked(request, pk)
+def network(request: HttpRequest, saved: Viewable) -> HttpResponse:
+    form, shown = asked(request, saved)
     context = {
         "saved": saved,
         "tab": "map",
@@ -48,8 +45,7 @@ def network(request: Request, pk: int) -> HttpResponse:
         "form": form,
         "map": _drawn(form, shown),
         "maps": list(MAPS),
-        "colourings": {"category": "Category", "community": "Community"}
-        | {TAG + tag: f"Tag: {tag}" for tag in shown.tags},
+        "colourings": colourings(shown),
         "papers": PAPERS,
         "exports": exports.DATA,
         "actors": shown.actors[:RANKED_ROWS].to_pylist(),
@@ -88,21 +84,18 @@ def _tuner(shown: Network) -> dict[str, Any]:
     }
 
 
-@needs(Privilege.CRAWL)
-def map_file(request: Request, pk: int) -> HttpResponseBase:
-    saved, form, shown = _asked(request, pk)
+def map_file(request: HttpRequest, saved: Viewable) -> HttpResponseBase:
+    form, shown = asked(request, saved)
     data = exports.map_file(form.kind, shown, form.look)
-    return attachment(data, f"{saved.title} {form.kind}", "svg", exports.SVG)
-
-
-@needs(Privilege.CRAWL)
-def for_print(request: Request, pk: int) -> HttpResponse:
-    saved, form, shown = _asked(request, pk)
-    return render(
-        request,
-        "archive/print.html",
-        {"saved": saved, "kind": form.kind, "map": _drawn(form, shown)},
+    return exports.attachment(
+        lambda out: out.write(data), f"{saved.title} {form.kind}", "svg", exports.SVG
     )
+
+
+def for_print(request: HttpRequest, saved: Viewable) -> HttpResponse:
+    form, shown = asked(request, saved)
+    context = {"saved": saved, "kind": form.kind, "map": _drawn(form, shown)}
+    return render(request, "archive/print.html", context)
 
 
 @needs(Privilege.TUNE)
@@ -112,32 +105,16 @@ def tune(request: Request, pk: int) -> HttpResponse:
     if form.threshold is None:
         messages.error(request, "The threshold must be a whole number, 0 or more.")
     else:
-        saved.threshold = form.threshold
-        saved.recount()
-        saved.save(update_fields=["threshold", "core_size"])
+        saved.tune(form.threshold)
     query = request.GET.copy()
     query.pop("authority", None)
     return redirect(f"{saved.get_absolute_url()}?{query.urlencode()}".rstrip("?"))
 
 
-@needs(Privilege.CRAWL)
-def download(request: Request, pk: int, ending: str) -> HttpResponseBase:
-    (saved, _, shown), out = _asked(request, pk), io.BytesIO()
-    if not (export := next((one for one in exports.EXPORTS if one.ending == ending), None)):
-        raise Http404
-    try:
-        export.write(shown, out)
-    except InputError as error:
-        messages.error(request, str(error))
-        return redirect(saved)
-    return attachment(out.getvalue(), saved.title, ending, export.content_type)
-
-
-def attachment(data: bytes, title: str, ending: str, content_type: str) -> FileResponse:
-    name = f"{slugify(title, allow_unicode=True)[:80] or 'network'}.{ending}"
-    return FileResponse(
-        io.BytesIO(data), as_attachment=True, filename=name, content_type=content_type
-    )
+def download(request: HttpRequest, saved: Viewable, ending: str) -> HttpResponseBase:
+    with as_message(request):
+        return exports.download(asked(request, saved)[1], ending)
+    return redirect(saved)
 
 
 def schema(request: HttpRequest) -> HttpResponse:

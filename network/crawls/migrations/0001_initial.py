@@ -34,6 +34,8 @@ class Migration(migrations.Migration):
                 ("keywords", models.CharField(blank=True, max_length=300)),
                 ("notes", models.TextField(blank=True)),
                 ("decisions", models.JSONField(default=list)),
+                ("threshold", models.PositiveIntegerField(default=0)),
+                ("remark", models.TextField(blank=True)),
                 ("is_demo", models.BooleanField(default=False)),
                 ("delay", models.FloatField(null=True)),
                 ("began", models.DateTimeField(null=True)),
@@ -55,6 +57,15 @@ class Migration(migrations.Migration):
                     "reuses",
                     models.ForeignKey(
                         null=True, on_delete=django.db.models.deletion.SET_NULL, to="crawls.crawl"
+                    ),
+                ),
+                (
+                    "series",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="crawls",
+                        to="archive.series",
                     ),
                 ),
             ],
@@ -109,6 +120,55 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.SET_NULL,
                         related_name="+",
                         to="jobs.job",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Schedule",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("starts", models.JSONField()),
+                ("settings", models.JSONField()),
+                ("is_demo", models.BooleanField(default=False)),
+                (
+                    "basis",
+                    models.CharField(
+                        choices=[
+                            ("original", "The original starting points"),
+                            ("core", "The last result’s core"),
+                        ],
+                        default="original",
+                        max_length=10,
+                    ),
+                ),
+                ("first_day", models.DateField()),
+                ("last_day", models.DateField()),
+                ("at", models.TimeField()),
+                ("time_zone", models.CharField(max_length=64)),
+                ("unit", models.CharField(max_length=10)),
+                ("every", models.PositiveSmallIntegerField()),
+                ("longest", models.PositiveSmallIntegerField(null=True)),
+                ("is_paused", models.BooleanField(default=False)),
+                ("next_run", models.DateTimeField(db_index=True, null=True)),
+                ("launched", models.DateTimeField(null=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="schedules",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "series",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE, to="archive.series"
                     ),
                 ),
             ],

@@ -1,0 +1,1 @@
+"""Getting in, one's own account, and the administration of users."""
