@@ -47,7 +47,9 @@ class NewPasswordForm(auth.SetPasswordForm):
 
 
 class ChangePasswordForm(NewPasswordForm, auth.PasswordChangeForm):
-    pass
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["old_password"].widget.attrs["autofocus"] = False
 
 
 class ForgottenPasswordForm(auth.PasswordResetForm):

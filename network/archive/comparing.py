@@ -57,5 +57,8 @@ def of_networks(runs: list[SavedNetwork]) -> Compared:
 
 def labels(runs: Sequence[SavedNetwork]) -> list[str]:
     moments = [timezone.localtime(run.dated) for run in runs]
-    form = "%b %Y" if len({moment.date() for moment in moments}) == len(runs) else "%b %Y, %H:%M"
-    return [f"{moment.day} {moment:{form}}" for moment in moments]
+    for form in ("%b %Y", "%b %Y, %H:%M", "%b %Y, %H:%M:%S"):
+        words = [f"{moment.day} {moment:{form}}" for moment in moments]
+        if len(set(words)) == len(words):
+            break
+    return words

@@ -15,7 +15,9 @@ from .search import MAX_TERMS, Search
 
 class PublicationForm(forms.ModelForm):
     map = forms.ChoiceField(
-        choices=[(kind, kind.capitalize()) for kind in MAPS], widget=forms.RadioSelect
+        choices=[(kind, kind.capitalize()) for kind in MAPS],
+        widget=forms.RadioSelect,
+        initial="circle",
     )
     colour = forms.ChoiceField(label="Colour by")
     tags = forms.MultipleChoiceField(

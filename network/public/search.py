@@ -27,6 +27,20 @@ COMPANIONS = 30
 _RULE = ActorRule()
 
 
+class Found:
+    """Networks for a pager, which would otherwise search once to count and once to list."""
+
+    def __init__(self, networks: QuerySet[Publication]) -> None:
+        self._keys = list(networks.order_by("-dated", "key").values_list("key", flat=True))
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __getitem__(self, page: slice) -> list[Publication]:
+        found = Publication.objects.filter(key__in=self._keys[page]).defer("words")
+        return list(found.order_by("-dated", "key"))
+
+
 @dataclass(frozen=True)
 class Search:
     """A network must fit every part that is given."""
@@ -39,7 +53,7 @@ class Search:
     keywords: str = ""
     any_actor: bool = False  # one of the addresses and organisations is enough
 
-    def networks(self) -> QuerySet[Publication]:
+    def networks(self) -> Found:
         """The newest first."""
         found = (
             Publication.objects.filter(in_atlas=True)
@@ -58,7 +72,7 @@ class Search:
         ]
         for actors in [Q(*wanted, _connector=Q.OR)] if wanted and self.any_actor else wanted:
             found = found.filter(roll__in=_appearances(actors).values("roll"))
-        return found.order_by("-dated", "key")
+        return Found(found)
 
 
 def at_address(text: str) -> Q:

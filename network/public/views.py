@@ -65,4 +65,4 @@ def actors(request: HttpRequest) -> HttpResponse:
 
 
 def _page(request: HttpRequest, networks: Any, size: int) -> Any:
-    return Paginator(networks.defer("words"), size).get_page(request.GET.get("page"))
+    return Paginator(networks, size).get_page(request.GET.get("page"))

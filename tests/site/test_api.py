@@ -2,6 +2,7 @@ import pytest
 from django.test import Client
 
 from issuecrawler.accounts import tokens
+from issuecrawler.api.documentation import EXAMPLES
 from network.crawls.models import Crawl
 from tests.networks import WORKED_EXAMPLE, result_of
 
@@ -87,3 +88,9 @@ def test_the_documentation_has_every_operation_and_loads_nothing_from_elsewhere(
         f"<code>{path}</code>" in page for path in client.get("/api/openapi.json").json()["paths"]
     )
     assert 'src="http' not in page
+
+
+def test_the_manual_shows_the_examples_that_are_tested():
+    manual = (EXAMPLES.parents[2] / "docs/api.md").read_text()
+
+    assert all((EXAMPLES / name).read_text() in manual for name in ("crawl.py", "upload.sh"))
