@@ -3,6 +3,7 @@
 import argparse
 import importlib
 import sys
+from datetime import date
 from pathlib import Path
 
 import network
@@ -73,6 +74,12 @@ def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     crawl.add_argument(
         "--resume", type=int, metavar="ID", help="go on with a crawl that was stopped"
     )
+    crawl.add_argument(
+        "--dataset", type=int, metavar="ID", help="crawl this dataset, and not the live web"
+    )
+    crawl.add_argument(
+        "--date", type=day, metavar="DATE", help="as it was then; default: its last day"
+    )
     _add_result_options(crawl)
 
     _add_result_options(commands.add_parser("demo", help="crawl the bundled fictional web"))
@@ -85,7 +92,73 @@ def _parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentParse
     )
     convert.add_argument("--authority", type=int, metavar="N", help="the authority threshold")
     _add_result_options(convert)
+
+    links = commands.add_parser("links", help="cut a network from link tables or web archives")
+    links.add_argument(
+        "files", nargs="*", metavar="FILE", help="CSV, TSV, Parquet, xlsx, WARC, ARC, WACZ or WAT"
+    )
+    links.add_argument(
+        "--dataset", type=int, action="append", default=[], metavar="ID", help="an earlier import"
+    )
+    _add_columns(links)
+    _add_recipe(links)
+    _add_result_options(links)
+    add = links.add_argument_group("checks").add_argument
+    add("--each-link", type=Path, metavar="CSV", help="write every link with its actors")
+    add("--candidates", type=Path, metavar="CSV", help="write the targets that are not declared")
+    add("--trace", metavar="ADDRESS", help="only show how an address gets its actor")
     return parser, commands.choices
+
+
+def day(text: str) -> date:
+    return date.fromisoformat(text)
+
+
+def _add_columns(links: argparse.ArgumentParser) -> None:
+    add = links.add_argument_group(
+        "columns", "Each by title or number, where it is not recognised; '' for none."
+    ).add_argument
+    for role in ("source", "target", "kind", "date", "weight", "site", "harvest", "page", "text"):
+        add(f"--{role}-column", metavar="COLUMN")
+    add("--date-order", choices=["dmy", "mdy"], default="", help="for dates such as 01/02/2010")
+    add(
+        "--metadata",
+        type=Path,
+        metavar="FILE",
+        help="a table to join, whose columns --where can use",
+    )
+    add(
+        "--key",
+        default="",
+        metavar="COLUMN",
+        help="to join by, or OURS=THEIRS; default: the shared one",
+    )
+
+
+def _add_recipe(links: argparse.ArgumentParser) -> None:
+    add = links.add_argument_group("recipe").add_argument
+    add("--actors", metavar="FILE", help="declared actors: one address a line, or a table")
+    add("--only-declared", action="store_true", help="keep only the links between those")
+    add("--kind", choices=["anchor", "embed", "all"], help="default: anchor")
+    add("--level", choices=["actor", "host", "domain"], help="default: actor")
+    add("--weight", choices=["links", "pages", "once"], help="default: links")
+    add("--self-links", action="store_true", help="keep links from an actor to itself")
+    add("--least-weight", type=float, metavar="N", help="drop lighter edges")
+    add("--from", dest="since", type=day, metavar="DATE", help="such as 2010-09-01")
+    add("--to", dest="until", type=day, metavar="DATE", help="the last day that counts")
+    add(
+        "--where",
+        action="append",
+        default=[],
+        metavar="TEST",
+        help="such as 'blog_tags!~remove', with ~ (contains), !~, =, !=, >= or <=",
+    )
+    add("--every-harvest", action="store_true", help="and not just a site's largest in each period")
+    add("--exclusions", metavar="FILE", help="prefixes to exclude, or 'default' for the crawler's")
+    add("--drop-buttons", action="store_true", help="drop share buttons and short links")
+    add("--series", choices=["month", "year", "dataset"], help="a network for each")
+    add("--recipe", metavar="NAME", help="start from a saved recipe")
+    add("--save-recipe", metavar="NAME", help="save this one")
 
 
 def _add_crawl_settings(crawl: argparse.ArgumentParser) -> None:

@@ -92,6 +92,13 @@ def folder(name: str, default: str) -> Path:
     return path
 
 
+def existing_folder(name: str) -> Path | None:
+    path = Path(text(name)).expanduser().absolute() if text(name) else None
+    if path and not path.is_dir():
+        raise BadSetting(name, f"names {path}, which is no folder")
+    return path
+
+
 def secret(path: Path) -> str:
     """A secret that is made at the first start, once, however many processes start together."""
     if not path.exists():

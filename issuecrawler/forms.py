@@ -35,6 +35,15 @@ def as_form_error() -> Iterator[None]:
 
 
 @contextmanager
+def refusals(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
+    """Show on a valid form what is refused only when it is acted on."""
+    try:
+        yield
+    except InputError as error:
+        form.add_error(field, str(error))
+
+
+@contextmanager
 def as_message(request: HttpRequest) -> Iterator[None]:
     """Show a refusal on the next page, where a button has no field to show it beside."""
     try:

@@ -19,6 +19,8 @@ CA_BUNDLE = os.environ.get("REQUESTS_CA_BUNDLE", "")
 MAX_PAGES = env.count("MAX_PAGES", 1000)
 MAX_ACTORS = env.count("MAX_ACTORS", 1000)
 JOBS_AT_ONCE = env.count("JOBS_AT_ONCE", 4)
+IMPORT_DIR = env.existing_folder("IMPORT_DIR")
+MAX_UPLOAD_MB = env.count("MAX_UPLOAD_MB", 5000)
 MAIL_SERVER = env.mail_server("MAIL_URL")
 DEFAULT_FROM_EMAIL = env.header_text("MAIL_FROM")
 
@@ -47,6 +49,7 @@ INSTALLED_APPS = [
     "network.archive",
     "network.public",
     "network.crawls",
+    "network.datasets",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -111,6 +114,7 @@ USE_I18N = False
 USE_TZ = True
 DATA_UPLOAD_MAX_MEMORY_SIZE = 16_000_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+DATA_UPLOAD_MAX_NUMBER_FILES = 500
 
 LOGGING = {
     "version": 1,

@@ -9,8 +9,6 @@ import django
 def configure() -> None:
     # Another Django project's variable must not point this one at its database.
     os.environ["DJANGO_SETTINGS_MODULE"] = "issuecrawler.settings"
-    # Arrow's own allocator keeps tens of megabytes that the rest of a job could use.
-    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     django.setup()
 
 

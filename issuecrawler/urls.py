@@ -13,4 +13,5 @@ urlpatterns = [
     path("", include("network.crawls.urls")),
     path("", include("network.archive.urls")),
     path("", include("network.public.urls")),
+    path("", include("network.datasets.urls")),
 ]

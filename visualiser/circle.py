@@ -22,13 +22,13 @@ MAX_LINKS = 4000
 
 def draw_circle_map(network: Network, look: Look = Look()) -> str:
     sheet = Sheet(network, "Circle map", look)
-    actors, edges = network.actors, network.edges
+    actors = network.actors
     inside, outside = network.ring(CORE), actors.filter(pc.not_equal(actors["ring"], CORE))
-    core = sheet.nodes(selection.strongest(inside, edges, MAX_CORE))
+    core = sheet.nodes(selection.strongest(inside, network, MAX_CORE))
     eye = geometry.arrange_core(core, sheet.symbols.colours)
     most = int(eye.outer_room / OUTER_TEXT)
-    periphery = geometry.fitting(sheet.nodes(selection.strongest(outside, edges, most)), eye)
-    links, lighter = selection.links_among(core + periphery, edges, MAX_LINKS)
+    periphery = geometry.fitting(sheet.nodes(selection.strongest(outside, network, most)), eye)
+    links, lighter = selection.links_among(core + periphery, network, MAX_LINKS)
     geometry.arrange_periphery(periphery, links, eye)
 
     body = sheet.drawing.g(class_="map")

@@ -38,7 +38,7 @@ def draw_cluster_map(network: Network, look: Look, stage: Network | None = None)
             place = places.pop(node.name)
             node.x, node.y, node.label = place.x, place.y, place.label
         absent = list(places.values())
-    links, lighter = selection.links_among(nodes, network.edges, MAX_LINKS)
+    links, lighter = selection.links_among(nodes, network, MAX_LINKS)
 
     body = sheet.drawing.g(class_="map")
     for node in absent:
@@ -63,10 +63,10 @@ def draw_cluster_map(network: Network, look: Look, stage: Network | None = None)
 
 def _placed(sheet: Sheet) -> tuple[list[Node], Box]:
     network = sheet.network
-    nodes = sheet.nodes(selection.strongest(network.actors, network.edges, MAX_ACTORS))
+    nodes = sheet.nodes(selection.strongest(network.actors, network, MAX_ACTORS))
     for node in nodes:
         node.label = lettering.shorten(lettering.brief(node.name), _text_size(node), LONGEST_LABEL)
-    every_link, _ = selection.links_among(nodes, network.edges, measures.MAX_EDGES)
+    every_link, _ = selection.links_among(nodes, network, measures.MAX_EDGES)
     return nodes, _arrange(nodes, every_link)
 
 

@@ -20,7 +20,7 @@ class Look:
 
 class Colouring(NamedTuple):
     title: str
-    groups: dict[str, str]  # of each actor
+    groups: dict[str, str]  # of each actor, unless that is its category
     colours: dict[str, str]  # of each group, in the legend's order
 
 
@@ -40,7 +40,7 @@ def colouring(network: Network, by: str) -> Colouring:
     if by.startswith(TAG):
         tag, rows = by.removeprefix(TAG), tuples(network.actors, "name", "tags")
         return _largest(tag, {name: dict(tags).get(tag, _REST) for name, tags in rows})
-    return Colouring("category", dict(tuples(network.actors, "name", "category")), network.colours)
+    return Colouring("category", {}, network.colours)
 
 
 def _largest(title: str, groups: dict[str, str]) -> Colouring:

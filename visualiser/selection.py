@@ -7,7 +7,10 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from network.method import measures
 from network.method.pages import READABLE
+from network.method.result import among, tuples
+from network.method.tuning import Network
 from network.method.wording import counted, listed
 
 from . import symbols
@@ -55,27 +58,26 @@ class Sizes:
         return max(self.smallest, self.largest * math.sqrt(authority / max(self.highest, 6)))
 
 
-def links_among(nodes: list[Node], edges: pa.Table, most: int) -> tuple[list[Link], int]:
+def links_among(nodes: list[Node], network: Network, most: int) -> tuple[list[Link], int]:
     """The heaviest links between some nodes, and how many lighter ones that leaves out."""
-    by_name = {node.name: node for node in nodes}
-    names = pa.array(list(by_name), pa.string())
-    inside = pc.and_(pc.is_in(edges["source"], names), pc.is_in(edges["target"], names))
-    edges = edges.filter(pc.and_(inside, pc.not_equal(edges["source"], edges["target"])))
+    by_name, (sources, targets) = {node.name: node for node in nodes}, network.ends.columns
+    is_drawn = among(network.actors["name"], by_name)
+    inside = pc.and_(is_drawn.take(sources), is_drawn.take(targets))
+    edges = network.edges.filter(pc.and_(inside, pc.not_equal(sources, targets)))
     total = len(edges)
     if total > most:
         edges = edges.sort_by([("weight", "descending")])[:most]
-    rows = zip(*edges.select(["source", "target", "weight"]).to_pydict().values(), strict=True)
+    rows = tuples(edges, "source", "target", "weight")
     return [Link(by_name[s], by_name[t], weight) for s, t, weight in rows], total - len(edges)
 
 
-def strongest(actors: pa.Table, edges: pa.Table, most: int) -> pa.Table:
+def strongest(actors: pa.Table, network: Network, most: int) -> pa.Table:
     """Those with the most authority, and then those with the most links."""
     if len(actors) <= most:
         return actors
-    both = pa.chunked_array(edges["source"].chunks + edges["target"].chunks, pa.string())
-    ends = pc.value_counts(both)
-    degree = ends.field("counts").take(pc.index_in(actors["name"], ends.field("values")))
-    merit = pa.table({"authority": actors["authority"], "degree": degree.fill_null(0)})
+    degree = measures.tally(network.ends.columns, len(network.actors))
+    degree = degree.take(pc.index_in(actors["name"], network.actors["name"]))
+    merit = pa.table({"authority": actors["authority"], "degree": degree})
     order = pc.sort_indices(merit, [("authority", "descending"), ("degree", "descending")])
     return actors.take(order[:most])
 

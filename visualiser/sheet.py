@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from svgwrite import Drawing
 
 from network.formats.text import printable
-from network.method.paragraph import day
+from network.method.paragraph import day, span
 from network.method.tuning import CORE, PERIPHERY, Network
 from network.method.wording import counted
 
@@ -72,7 +72,9 @@ class Sheet:
     def nodes(self, actors: pa.Table) -> list[Node]:
         return [
             Node(
-                actor, self._sizes.radius(actor["authority"]), self._colouring.groups[actor["name"]]
+                actor,
+                self._sizes.radius(actor["authority"]),
+                self._colouring.groups.get(actor["name"], actor["category"]),
             )
             for actor in actors.to_pylist()
         ]
@@ -193,7 +195,7 @@ def _summary(network: Network) -> str:
     parts = [
         f"{counted(core, 'actor')} in the core, {periphery:,} in the periphery",
         counted(len(network.edges), "link"),
-        day(network.about.ended),
+        span(network.about) if network.about.source == "dataset" else day(network.about.ended),
     ]
     is_upload = network.is_upload or network.about.source == "upload"
     return " · ".join(parts + ["uploaded"] * is_upload)
@@ -202,9 +204,12 @@ def _summary(network: Network) -> str:
 def _provenance(network: Network) -> str:
     about = network.about
     origins = {"demo": "A fictional web.", "upload": about.file and f"From the file {about.file}."}
+    origins |= dict.fromkeys(("dataset", "past"), f"From {about.dataset}.")
     sentences = [origins.get(about.source, "")]
     if about.settings:
         sentences.append(f"{counted(len(about.starts), 'starting point')}; {about.how}.")
+    elif about.recipe:
+        sentences.append(f"Recipe: {about.how}.")
     sentences.append(f"Authority threshold {network.threshold}; diversity {network.diversity}.")
     if about.decisions:
         sentences.append(f"Curated by {counted(about.decisions, 'decision')}.")

@@ -1,4 +1,4 @@
-from dataclasses import replace
+from dataclasses import fields, replace
 from datetime import datetime
 from typing import Any, Literal
 
@@ -7,6 +7,7 @@ from ninja import Field, Router, Schema, Status
 from ninja.pagination import PageNumberPagination, paginate
 
 from issuecrawler.accounts import privileges
+from issuecrawler.accounts.models import User
 from issuecrawler.accounts.privileges import Request
 from issuecrawler.jobs import leases, tasks
 from issuecrawler.jobs.models import Job
@@ -15,7 +16,8 @@ from network.formats.address_lists import MAX_BYTES
 from network.formats.text import printable
 from network.method import harvester
 from network.method.actors import Declared
-from network.method.settings import MAX_STARTS
+from network.method.addresses import Address
+from network.method.settings import MAX_STARTS, Settings
 
 from .base import PAGE_SIZE, Given
 
@@ -57,6 +59,21 @@ class Launch(Given):
     exclusions: list[str] | None = Field(None, description="In place of the default list.")
     declared: list[DeclaredActor] = []
 
+    def addresses(self) -> list[Address]:
+        return harvester.distinct(map(harvester.starting_point, self.starts))
+
+    def words(self) -> dict[str, Any]:
+        return {name: printable(getattr(self, name)) for name in ("title", "keywords", "notes")}
+
+    def settings(self, user: User) -> Settings:
+        chosen = self.model_dump(exclude_none=True, include={one.name for one in fields(Settings)})
+        chosen["declared"] = tuple(actor.declared() for actor in self.declared)
+        if self.exclusions is not None:
+            chosen["exclusions"] = tuple(self.exclusions)
+        settings = replace(launching.default_settings(), **chosen)
+        launching.permit(user, settings)
+        return settings
+
 
 class JobState(Schema):
     id: int
@@ -66,13 +83,17 @@ class JobState(Schema):
     progress: dict[str, Any] = Field(description="Under “passes”, the counts of each so far.")
     error: str
     network: int | None = Field(description="The id of its network, once it is done.")
+    series: int | None = Field(description="Or of its series.")
     created: datetime
     ended: datetime | None
 
     @staticmethod
     def resolve_network(job: Job) -> int | None:
-        place, _, number = job.result_url.strip("/").partition("/")
-        return int(number) if place == "networks" else None
+        return job.made("networks")
+
+    @staticmethod
+    def resolve_series(job: Job) -> int | None:
+        return job.made("series")
 
 
 @router.post("/harvest", response=Harvest)
@@ -85,17 +106,9 @@ def harvest(request: Request, given: Text) -> dict[str, Any]:
 @router.post("/crawls", response={202: JobState})
 def launch(request: Request, given: Launch) -> Status:
     """Queue a crawl. Any setting other than the default needs the level Cartographer."""
-    chosen = given.model_dump(exclude_none=True, exclude={"starts"})
-    words: dict[str, Any] = {
-        name: printable(chosen.pop(name)) for name in ("title", "keywords", "notes")
-    }
-    chosen["declared"] = tuple(actor.declared() for actor in given.declared)
-    if given.exclusions is not None:
-        chosen["exclusions"] = tuple(given.exclusions)
-    settings = replace(launching.default_settings(), **chosen)
-    launching.permit(request.user, settings)
-    starts = harvester.distinct(map(harvester.starting_point, given.starts))
-    job = launching.create(starts, settings, owner=request.user, **words).job
+    job = launching.create(
+        given.addresses(), given.settings(request.user), owner=request.user, **given.words()
+    ).job
     tasks.enqueue(job)
     return Status(202, job)
 
@@ -119,3 +132,12 @@ def cancel(request: Request, id: int) -> Job:
     jobs = privileges.cancellable(request.user, Job.objects.filter(pk=id))
     leases.cancel(jobs)
     return get_object_or_404(jobs)
+
+
+@router.post("/jobs/{int:id}/resume", response=JobState)
+def resume(request: Request, id: int) -> Job:
+    """Go on with a job that has failed or was cancelled."""
+    job = privileges.get(request.user, Job.objects.filter(queue=Job.Queue.LONG), id)
+    leases.resume(job)
+    tasks.enqueue(job)
+    return Job.objects.get(pk=id)

@@ -1,7 +1,7 @@
 from argparse import Namespace
-from dataclasses import fields
 from pathlib import Path
 
+from network.archive.models import SavedNetwork
 from network.crawls import launching
 from network.crawls.models import Crawl
 from network.formats import address_lists
@@ -18,24 +18,54 @@ def run(options: Namespace) -> None:
     terminal.check_outputs(options.output)
     if options.delay is not None and not 0 <= options.delay <= 3600:
         raise InputError("--delay must be a number of seconds from 0 to 3600.")
+    if options.dataset is not None or options.date:
+        return _crawl_the_past(options)
     crawl = _create(options) if options.resume is None else _find(options)
     if options.delay is not None:
         Crawl.objects.filter(pk=crawl.pk).update(delay=options.delay)
-    terminal.run_crawl(crawl, options.output)
+    return terminal.run_crawl(crawl, options.output)
 
 
 def _create(options: Namespace) -> Crawl:
     return launching.create(
-        distinct(address for word in options.starts for address in _addresses(word)),
-        Settings(**_chosen_settings(options)),
+        _starts(options),
+        Settings(**terminal.chosen(options, Settings)),
         owner=terminal.find_user(options.user),
         title=options.name or "",
         detached=True,
     )
 
 
+def _crawl_the_past(options: Namespace) -> None:
+    from network.datasets import operations
+
+    from .links import find_dataset
+
+    if options.dataset is None:
+        raise InputError("--date needs --dataset: the live web has only the present.")
+    settings, owner = (
+        Settings(**terminal.chosen(options, Settings)),
+        terminal.find_user(options.user),
+    )
+    job = operations.crawl_the_past(
+        find_dataset(options.dataset),
+        _starts(options),
+        settings,
+        options.date,
+        owner=owner,
+        title=options.name or "",
+        detached=True,
+    )
+    terminal.run_job(job)
+    terminal.deliver(SavedNetwork.objects.get(pk=job.made("networks") or 0), options.output)
+
+
+def _starts(options: Namespace) -> list[Address]:
+    return distinct(address for word in options.starts for address in _addresses(word))
+
+
 def _find(options: Namespace) -> Crawl:
-    if options.starts or options.name or options.user or _chosen_settings(options):
+    if options.starts or options.name or options.user or terminal.chosen(options, Settings):
         raise InputError("A crawl is resumed as it was begun. Give only --delay and -o with it.")
     if crawl := Crawl.objects.filter(job=options.resume).first():
         return crawl
@@ -51,19 +81,3 @@ def _addresses(word: str) -> list[Address]:
     if not found.addresses:
         raise InputError(f"No addresses were found in {word}.")
     return found.addresses
-
-
-def _chosen_settings(options: Namespace) -> dict:
-    given = {field.name: getattr(options, field.name, None) for field in fields(Settings)}
-    chosen = {
-        name: value for name, value in given.items() if value is not None and value is not False
-    }
-    if options.actors:
-        chosen["declared"] = address_lists.read_declared(_text(options.actors), options.actors)
-    if options.exclusions:
-        chosen["exclusions"] = address_lists.read_exclusions(_text(options.exclusions))
-    return chosen
-
-
-def _text(name: str) -> str:
-    return address_lists.read_text(terminal.read_file(name, MAX_BYTES), name)

@@ -25,7 +25,7 @@ def run(options: Namespace) -> None:
             port=options.port,
             threads=8,
             ident="",
-            max_request_body_size=2 * uploads.MAX_BYTES,
+            max_request_body_size=max(2 * uploads.MAX_BYTES, (settings.MAX_UPLOAD_MB + 10) * 10**6),
         )
     except (OSError, ValueError, OverflowError) as error:
         raise InputError(

@@ -59,6 +59,15 @@ class Job(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("job", args=[self.pk])
 
+    def made(self, things: str) -> int | None:
+        """The id of what it has made, if that is among "networks", "series" or "datasets"."""
+        place, _, number = self.result_url.strip("/").partition("/")
+        return int(number) if place == things else None
+
+    @property
+    def noun(self) -> str:
+        return "crawl" if self.kind == "past" else self.kind
+
     @property
     def is_active(self) -> bool:
         return self.state in self.ACTIVE
@@ -70,5 +79,11 @@ class Job(models.Model):
     @property
     def step(self) -> dict[str, Any] | None:
         """The part of the work that is under way, or else the last."""
-        steps = self.progress.get("passes", [])
-        return next((step for step in steps if step["lacking"]), steps[-1] if steps else None)
+        if passes := self.progress.get("passes"):
+            one = next((one for one in passes if one["lacking"]), passes[-1])
+            return {"name": one["name"], "share": one["pages"] / max(one["total"], 1)}
+        return (
+            {"name": self.progress["step"], "share": self.progress["share"]}
+            if self.progress
+            else None
+        )

@@ -41,6 +41,10 @@ class Work:
                 if self.watcher:
                     self.watcher(values)
 
+    def tell(self, step: str, share: float) -> None:
+        """Report a job that goes through its steps one after another."""
+        self.report(lambda: {"step": step, "share": round(share, 3)})
+
 
 def run(lease: Lease, watcher: Watcher | None = None) -> None:
     job = Job.objects.get(pk=lease.job_id)

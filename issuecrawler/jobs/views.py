@@ -64,7 +64,7 @@ def cancel(request: Request, pk: int) -> HttpResponse:
     found = get_object_or_404(jobs)
     leases.cancel(jobs)
     if found.is_active:
-        messages.success(request, f"“{found.title}” is cancelled. What it had fetched is kept.")
+        messages.success(request, f"“{found.title}” is cancelled. It can be resumed.")
     return back(request, "lobby")
 
 

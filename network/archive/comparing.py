@@ -56,6 +56,8 @@ def of_networks(runs: list[SavedNetwork]) -> Compared:
 
 
 def labels(runs: Sequence[SavedNetwork]) -> list[str]:
+    if len({run.period for run in runs} - {""}) == len(runs):
+        return [run.period for run in runs]
     moments = [timezone.localtime(run.dated) for run in runs]
     for form in ("%b %Y", "%b %Y, %H:%M", "%b %Y, %H:%M:%S"):
         words = [f"{moment.day} {moment:{form}}" for moment in moments]

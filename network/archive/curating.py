@@ -66,7 +66,10 @@ def split(saved: SavedNetwork, typed: str) -> Decision:
         raise InputError(f"“{typed[:80]}” is not a prefix: {reason}.") from None
     decision = Decision(Kind.SPLIT, (prefix,))
     if "citations" not in saved.original.evidence:
-        raise InputError("This network came without its pages, so its actors cannot be split.")
+        how = "Declare the prefix in its recipe." * (saved.source == "dataset")
+        raise InputError(
+            f"This network came without its pages, so its actors cannot be split. {how}"
+        )
     if prefix in Lookup(saved.result).names | Lookup(saved.original).names:
         raise InputError(f"{prefix} is an actor already. Give a longer prefix, or undo its merger.")
     if not Regrouping(saved.original, [decision]).parts:

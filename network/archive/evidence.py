@@ -9,6 +9,8 @@ from network.method.result import About, Result
 from network.method.tuning import Network
 
 MAX_ROWS = 300
+# For a source whose results hold no citations: the dotted path of a function that finds an edge's.
+ELSEWHERE: dict[str, str] = {}
 
 
 def _first(table: pa.Table) -> dict[str, Any]:

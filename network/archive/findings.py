@@ -57,6 +57,8 @@ def why_empty(network: Network) -> str:
     if len(network.ring(CORE)):
         return ""
     about = network.about
+    if about.source == "dataset" and not len(network.result.actors):
+        return "The recipe kept no links. The ledger says what became of them."
     barren = [n for n, one in enumerate(about.passes) if one.colinks == 0]
     if not barren or not about.is_colink:
         return f"No actor has an authority of {network.threshold} or more. Lower the threshold."

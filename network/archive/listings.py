@@ -1,7 +1,7 @@
 """A network's tables, for reading, sorting and downloading."""
 
 from collections.abc import Callable
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from typing import NamedTuple
 
 import pyarrow as pa
@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 
 from network.method import measures
 from network.method.pages import READABLE
+from network.method.parallel import in_parallel
 from network.method.result import Result, Role, among
 from network.method.tuning import Network, view
 
@@ -19,7 +20,7 @@ class Listing(NamedTuple):
     make: Callable[[Network], pa.Table]  # its columns are named as users see them
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=2)
 def _measures(result: Result, threshold: int) -> dict[str, pa.Array]:
     network = view(result, threshold)
     return {
@@ -65,6 +66,10 @@ def prospects(network: Network) -> pa.Table:
     return pa.table(_pick(table, Actor="name", Organisation="label", **columns))
 
 
+def edges(network: Network) -> pa.Table:
+    return pa.table(_pick(network.edges, Source="source", Target="target", Weight="weight"))
+
+
 def pages(network: Network) -> pa.Table:
     def counts(batch: pa.RecordBatch) -> pa.Array:
         on_map = pc.is_in(batch["target"], network.actors["name"])
@@ -88,14 +93,10 @@ def pages(network: Network) -> pa.Table:
 
 
 def category_links(network: Network) -> pa.Table:
-    names, edges = network.actors["name"], network.edges
-    source, target = (
-        network.actors["category"].take(pc.index_in(edges[end], names))
-        for end in ("source", "target")
-    )
+    source, target = map(network.actors["category"].take, network.ends.columns)
     if not network.about.directed:
         source, target = pc.min_element_wise(source, target), pc.max_element_wise(source, target)
-    pairs = pa.table({"From": source, "To": target, "w": edges["weight"]})
+    pairs = pa.table({"From": source, "To": target, "w": network.edges["weight"]})
     table = pairs.group_by(["From", "To"]).aggregate([("w", "count"), ("w", "sum")])
     table = table.sort_by([("w_count", "descending"), ("From", "ascending"), ("To", "ascending")])
     return pa.table(_pick(table, From="From", To="To", Links="w_count", Weight="w_sum"))
@@ -113,6 +114,11 @@ LISTINGS = {
         "Actors that were cited and never read, social accounts too, by how many actors cite them.",
         prospects,
     ),
+    "edges": Listing(
+        "Links",
+        "Search for a name to list, or download, only its links. A weight opens onto its evidence.",
+        edges,
+    ),
     "pages": Listing(
         "Cited pages", "The pages of the actors on the map, by how many others cite them.", pages
     ),
@@ -128,9 +134,8 @@ def arranged(table: pa.Table, *, words: str, order: str) -> pa.Table:
     """The rows that hold some words, by a column. A `-` before its name puts the highest first."""
     if words:
         texts = (column for column in table.columns if column.type == pa.string())
-        table = table.filter(
-            reduce(pc.or_, (pc.match_substring(c, words, ignore_case=True) for c in texts))
-        )
+        holds = partial(pc.match_substring, pattern=words, ignore_case=True)
+        table = table.filter(reduce(pc.or_, in_parallel(holds, texts)))
     if (column := order.removeprefix("-")) in table.column_names:
         table = table.sort_by([(column, "descending" if order.startswith("-") else "ascending")])
     return table

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import Any
 
 from django.conf import settings
@@ -54,12 +53,12 @@ class Viewable(models.Model):
 
     def view(self, threshold: int | None = None, *, prospects: bool = False) -> tuning.Network:
         threshold = self.threshold if threshold is None else threshold
-        network = tuning.view(self.result, threshold, title=self.title, prospects=prospects)
-        return replace(network, is_upload=self.is_upload)
+        options: dict[str, Any] = {"title": self.title, "is_upload": self.is_upload}
+        return tuning.view(self.result, threshold, prospects=prospects, **options)
 
-    def recount(self, result: Result | None = None) -> None:
+    def recount(self) -> None:
         """Bring the fields that lists show into line with the threshold and the decisions."""
-        result = result or self.result
+        result = self.result
         self.threshold = max(self.threshold, result.about.least_threshold)
         self.core_size = tuning.Tuner(result).at(self.threshold).actors
 
@@ -97,6 +96,7 @@ class SavedNetwork(Viewable):
     notes = models.TextField(blank=True)
     decisions = models.JSONField(default=list)  # each with an `id`, by which it is undone
     series = models.ForeignKey(Series, models.SET_NULL, null=True, related_name="networks")
+    period = models.CharField(max_length=200, blank=True)  # that it stands for in its series
     remark = models.TextField(blank=True)  # on how this run of a series was made
 
     frame = "archive/tabbed.html"

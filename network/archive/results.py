@@ -15,7 +15,7 @@ from network.method.curation import curate
 from network.method.decisions import Decision
 from network.method.result import Result
 
-CACHED_BYTES = 500_000_000
+CACHED_BYTES = 700_000_000
 
 
 def path(folder: str) -> Path:
@@ -30,11 +30,22 @@ def delete(folder: str) -> None:
     transaction.on_commit(lambda: shutil.rmtree(path(folder), ignore_errors=True))
 
 
+def remember(folder: str, result: Result) -> None:
+    """Keep a result that has just been written, as its next reader is seldom far off."""
+    with _lock:
+        _cache[path(folder), "[]"] = folders.with_stored_evidence(result, path(folder))
+
+
 def _size(result: Result) -> int:
-    return result.actors.nbytes + result.edges.nbytes + 1_000_000
+    """One that is larger than the cache pushes all others out, and is kept."""
+    return min(CACHED_BYTES, result.actors.nbytes + result.edges.nbytes * 5 // 4 + 1_000_000)
 
 
-@cached(LRUCache(CACHED_BYTES, _size), lock=threading.Lock())
+_cache: LRUCache[tuple[Path, str], Result] = LRUCache(CACHED_BYTES, _size)
+_lock = threading.Lock()
+
+
+@cached(_cache, key=lambda place, decisions: (place, decisions), lock=_lock)
 def _curated(place: Path, decisions: str) -> Result:
     if decisions == "[]":
         return folders.read_result(place)

@@ -27,8 +27,10 @@ def stored(model: type[V], result: Result, **fields: Any) -> Iterator[V]:
     usual = {"source": result.about.source, "threshold": 0, "dated": result.about.ended}
     try:
         folders.write_result(result, results.path(folder))
+        results.remember(folder, result)
+        del result
         network = model(folder=folder, **usual | fields)
-        network.recount(None if fields.get("decisions") else result)
+        network.recount()
         yield network
     except BaseException:
         if not model._default_manager.filter(folder=folder).exists():

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
+import pyarrow as pa
 from django.conf import settings as site
 from django.utils import timezone
 
@@ -29,6 +30,8 @@ from .store import PageStore
 
 
 def run_crawl(work: Work) -> None:
+    # Arrow's own allocator keeps tens of megabytes that the rest of a crawl could use.
+    pa.set_memory_pool(pa.system_memory_pool())
     crawl = Crawl.objects.get(job=work.job)
     crawl.began = crawl.began or timezone.now()
     with work.lease.held():

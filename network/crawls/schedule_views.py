@@ -5,10 +5,9 @@ from django.views.decorators.http import require_POST
 
 from issuecrawler.accounts import privileges
 from issuecrawler.accounts.privileges import Privilege, Request, needs
-from issuecrawler.forms import as_message, posted
+from issuecrawler.forms import as_message, posted, refusals
 from issuecrawler.jobs import tasks
 from network.archive.views.manager import own_network
-from network.method.errors import InputError
 
 from . import scheduling
 from .models import Schedule
@@ -26,10 +25,8 @@ def new(request: Request, pk: int) -> HttpResponse:
         return redirect(saved.series)
     form = ScheduleForm(*posted(request), initial=usual_values(saved.title))
     if form.is_valid():
-        try:
+        with refusals(form):
             return redirect(scheduling.create(saved, owner=request.user, **form.cleaned_data))
-        except InputError as error:
-            form.add_error(None, str(error))
     return render(request, "crawls/schedule.html", {"form": form, "saved": saved})
 
 

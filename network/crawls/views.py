@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from issuecrawler.accounts import privileges
 from issuecrawler.accounts.privileges import Privilege, Request, needs
-from issuecrawler.forms import posted
+from issuecrawler.forms import posted, refusals
 from issuecrawler.jobs import tasks
 from network.archive.models import SavedNetwork
 from network.method.errors import InputError
@@ -84,14 +84,12 @@ def launch(request: Request, pk: int) -> HttpResponse:
     if form.is_valid():
         launching.permit(request.user, form.settings)
         carried = {"decisions": found.decisions, "is_demo": found.is_demo} | form.description
-        try:
+        with refusals(form):
             with transaction.atomic():
                 starts = drafts.addresses(found)
                 crawl = launching.create(starts, form.settings, owner=request.user, **carried)
                 drafts.discard(found)
             return _queue(crawl)
-        except InputError as error:
-            form.add_error(None, str(error))
     return render(request, "crawls/launch.html", {"draft": found, "form": form})
 
 

@@ -4,14 +4,16 @@ import re
 from collections import defaultdict
 from typing import BinaryIO
 
+import pyarrow as pa
+
 from network.method.errors import InputError
 from network.method.graphs import Graph, web_address
-from network.method.result import tuples
+from network.method.result import ENDS, tuples
 from network.method.tuning import Network
 
 from .attributes import WEIGHT_TITLES, Attributes, strength
 from .numbers import Numbers
-from .tables import Row, read_rows, write_rows
+from .tables import Row, as_cells, read_rows, write_batches, write_rows
 from .text import printable, revived
 
 MAX_MATRIX_ACTORS = 5000
@@ -27,8 +29,19 @@ _HEADER_WITHIN = 20  # rows
 
 def write_edge_list(network: Network, out: BinaryIO) -> None:
     kind = "Directed" if network.about.directed else "Undirected"
-    rows = ((s, t, kind, w) for s, t, w in tuples(network.edges, "source", "target", "weight"))
-    write_rows(("Source", "Target", "Type", "Weight"), rows, out)
+    names, edges = (
+        as_cells(network.actors["name"]),
+        network.ends.append_column("weight", network.edges["weight"]),
+    )
+    batches = (
+        [
+            *(pa.DictionaryArray.from_arrays(batch[end], names) for end in ENDS),
+            kind,
+            as_cells(batch["weight"]),
+        ]
+        for batch in edges.to_batches(200_000)
+    )
+    write_batches(("Source", "Target", "Type", "Weight"), batches, out)
 
 
 def write_node_list(network: Network, out: BinaryIO) -> None:

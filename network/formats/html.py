@@ -10,6 +10,8 @@ import can_ada
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
+from network.method.addresses import parse_base
+
 from .text import printable
 
 MAX_TEXT = 200
@@ -22,6 +24,18 @@ _MODIFIED |= {"datemodified", "last-modified"}
 _MODIFIED_IN_JSON = re.compile(r'"dateModified"\s*:\s*"([^"]{10,40})"')
 _visible_text = etree.XPath(
     "//body//text()[not(ancestor::script|ancestor::style|ancestor::noscript)]", smart_strings=False
+)
+_EMBEDS = (
+    "img",
+    "script",
+    "link",
+    "iframe",
+    "frame",
+    "embed",
+    "object",
+    "source",
+    "video",
+    "audio",
 )
 _PARSER = etree.HTMLParser(
     encoding="utf-8", collect_ids=False, remove_comments=True, huge_tree=True
@@ -36,6 +50,7 @@ class Document:
     base: str
     links: list[tuple[str, str]] = field(default_factory=list)  # as written, with anchor text
     frames: list[str] = field(default_factory=list)
+    embeds: list[str] = field(default_factory=list)  # only if asked for
     title: str = ""
     refresh: str = ""  # where a meta refresh leads
     modified: datetime | None = None
@@ -43,12 +58,22 @@ class Document:
     cut_off: bool = False
 
 
-def read_html(body: bytes, url: str, content_type: str = "") -> Document:
+def read_html(body: bytes, url: str, content_type: str = "", *, embeds: bool = False) -> Document:
     encoding, text = html_to_unicode(content_type, body, url=url)
-    document = _parsing.submit(_parse, text.encode(errors="replace"), url).result()
+    document = _parsing.submit(_parse, text.encode(errors="replace"), url, embeds).result()
     if encoding != "utf-8":
         document.links = [(_encode_query(link, encoding), text) for link, text in document.links]
     return document
+
+
+def resolved(link: str, base: str) -> str:
+    """A link made absolute. One that cannot be stays as it is."""
+    if link.startswith(("http://", "https://")):
+        return link
+    try:
+        return (parse_base(base) + link).href
+    except (ValueError, TypeError):
+        return link
 
 
 def refresh_target(content: str) -> str:
@@ -58,11 +83,12 @@ def refresh_target(content: str) -> str:
     return (match[3].partition(match[2])[0] if match[2] else match[3]).strip()
 
 
-def _parse(data: bytes, url: str) -> Document:
+def _parse(data: bytes, url: str, embeds: bool) -> Document:
     root = etree.fromstring(data, _PARSER)
     document = Document(url, cut_off=bool(_PARSER.error_log.filter_from_fatals()))
     if root is not None:
         _collect(document, root)
+        document.embeds = list(filter(None, map(_embedded, _embedding(root)))) if embeds else []
     return document
 
 
@@ -92,10 +118,20 @@ def _collect(document: Document, root: etree._Element) -> None:
             case "script":
                 scripted = True
     if bases and can_ada.can_parse(bases[0], document.base):
-        document.base = (can_ada.parse(document.base) + bases[0]).href
+        document.base = resolved(bases[0], document.base)
     document.title = _words(titles[0]) if titles else ""
     if scripted and not document.frames and all(link[:1] in "#" for link, _ in links):
         document.is_shell = len("".join("".join(_visible_text(root)).split())) < 150
+
+
+def _embedding(root: etree._Element) -> list[etree._Element]:
+    return [element for tree in (root, *root.itersiblings()) for element in tree.iter(*_EMBEDS)]
+
+
+def _embedded(element: etree._Element) -> str | None:
+    if element.tag == "link":
+        return element.get("href") if "stylesheet" in element.get("rel", "").lower() else None
+    return element.get("data" if element.tag == "object" else "src")
 
 
 def _read_meta(document: Document, meta: etree._Element) -> None:

@@ -140,6 +140,10 @@ def _write_extension(xml: XmlWriter, network: Network) -> None:
     with xml.parent("Network", attributes):
         if about.settings:
             _write_method(xml, about.settings)
+        if about.recipe:
+            with xml.parent("Recipe", {"weight": about.weight}):
+                for words in about.recipe:
+                    xml.leaf("Choice", text=words)
         _write_passes(xml, about)
         with xml.parent("Curation", {"unlisted": about.unlisted_decisions or None}):
             for words in about.curation:

@@ -265,12 +265,14 @@ def _extended(about: About, root: Element, network: Element) -> About:
     source = network.get("source")
     return replace(
         about,
-        source=source if source in ("crawl", "demo") else "upload",
+        source=source if source in ("crawl", "demo", "dataset", "past") else "upload",
         settings=_settings(about.settings, root, network.find("Method")),
         version=network.get("software", "")[:20],
         least_threshold=_whole(network, "least_threshold", default=0),
         directed=network.get("directed") != "false",
         file=network.get("file", about.file)[:255],
+        recipe=[choice.text for choice in network.iterfind("Recipe/Choice") if choice.text],
+        weight=next((recipe.get("weight", "") for recipe in network.iterfind("Recipe")), ""),
         passes=[summary(one) for one in network.iterfind("Passes/Pass")],
         moves={m.get("from", ""): m.get("to", "") for m in network.iterfind("Passes/Move")},
         colours={c.get("name", ""): _colour(c) for c in network.iterfind("Categories/Category")},

@@ -6,6 +6,8 @@ from w3lib.encoding import html_to_unicode
 
 from network.method.errors import InputError
 
+FORMULA = r" *[-=+@\t\r]"
+_is_formula = re.compile(FORMULA).match
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -25,7 +27,7 @@ def printable(text: str) -> str:
 
 def inert(cell: str) -> str:
     """A cell that a spreadsheet shows as text, and does not run as a formula."""
-    return f"'{cell}" if cell.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+    return f"'{cell}" if _is_formula(cell) else cell
 
 
 def revived(cell: str) -> str:

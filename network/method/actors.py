@@ -62,6 +62,7 @@ class ActorRule:
                         f"{prefix.key} is declared for both {owner.name} and {actor.name}. "
                         "A prefix can belong to one actor only."
                     )
+        self.prefixes = [prefix for prefix, _ in owners.values()]
         self._prefixes = Prefixes(owners.values())
 
     def _declare(self, entry: Declared, prefixes: dict[str, Address]) -> Actor:

@@ -76,8 +76,10 @@ def _split(text: str, base: str | None) -> tuple[str, str, str, str]:
     if len(text) > MAX_LENGTH:
         raise Rejected(f"longer than {MAX_LENGTH:,} characters")
     try:
-        url = _parse_base(base) + text if base else can_ada.parse(text)
+        url = parse_base(base) + text if base else can_ada.parse(text)
     except (ValueError, TypeError):
+        if (scheme := _SCHEME.match(text.strip())) and not scheme[0].lower().startswith("http"):
+            raise Rejected(f"not a web address ({scheme[0].lower().rstrip('/')})") from None
         raise Rejected("not a valid address" if text.strip() else "empty") from None
     if url.protocol not in ("https:", "http:"):
         raise Rejected(f"not a web address ({url.protocol})")
@@ -87,7 +89,7 @@ def _split(text: str, base: str | None) -> tuple[str, str, str, str]:
 
 
 @lru_cache(maxsize=256)
-def _parse_base(base: str) -> can_ada.URL:
+def parse_base(base: str) -> can_ada.URL:
     return can_ada.parse(base)
 
 

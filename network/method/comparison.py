@@ -58,6 +58,11 @@ class Run:
         return dict(tuples(actors.filter(pc.invert(is_fine)), "name", "coverage"))
 
     @cached_property
+    def read(self) -> set[str]:
+        actors = self.result.actors
+        return set(actors["name"].filter(among(actors["coverage"], READABLE)).to_pylist())
+
+    @cached_property
     def voices(self) -> dict[str, str]:
         """Of the actors that are no prospects."""
         actors = self.result.actors
@@ -132,24 +137,29 @@ def _outside(authority: int | None, run: Run, verb: str) -> str:
 
 def _in_doubt(names: set[str], present: Run, absent: Run) -> dict[str, str]:
     """Those whose absence from one core may come only from what that crawl could not read."""
-    if not names or not absent.unread:
+    unread = absent.unread
+    if absent.result.about.source == "dataset":
+        unread = dict.fromkeys(present.read - absent.read, "not in the data")
+    if not names or not unread:
         return {}
-    silent = _out_of_reach(present, absent) & present.voters
+    silent = _out_of_reach(set(unread), present, absent) & present.voters
     citers, authorities = present.citers(names), absent.authorities(names)
     doubts = {}
     for name in names:
         missed = sorted(citers[name] & silent)
         votes = len({present.voices[citer] for citer in missed} - {present.voices[name]})
-        if name in absent.unread:
-            doubts[name] = f"its own site: {absent.unread[name]}"
+        if name in unread:
+            doubts[name] = f"its own site: {unread[name]}"
         elif votes and authorities.get(name, 0) + votes >= absent.network.threshold:
             doubts[name] = f"cited by {listed(missed)}, which went unread"
     return doubts
 
 
-def _out_of_reach(present: Run, absent: Run) -> set[str]:
+def _out_of_reach(silent: set[str], present: Run, absent: Run) -> set[str]:
     """The actors that could not be read, and those that only their links would have led to."""
-    silent, unvisited = set(absent.unread), present.voices.keys() - absent.voices.keys()
+    if not absent.result.about.settings:
+        return silent
+    unvisited = present.voices.keys() - absent.voices.keys()
     then, still = present.citers(unvisited), absent.citers(unvisited)
     needed = max(1, absent.result.about.least_threshold)
     while cut_off := {

@@ -24,6 +24,10 @@ _CATEGORY_OF_LABEL = {
 _RESERVED_ENDINGS = {"test", "example"}
 
 
+def rules_text() -> str:
+    return _ICANN_RULES + _PRIVATE_RULES
+
+
 def hostname(host: str) -> str:
     return host.partition(":")[0]
 

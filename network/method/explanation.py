@@ -122,6 +122,8 @@ def _unknown(network: Network, lookup: Lookup, text: str) -> Explanation:
 
 def _never_cited(network: Network, lookup: Lookup, address: Address) -> list[str]:
     about, actors = network.about, network.result.actors
+    if about.source == "dataset":
+        return ["No link that the recipe kept leads to it or from it. Its trace shows more."]
     if network.is_upload or about.source == "upload" or not about.settings:
         return ["It is not in the uploaded file."]
     if "pages" not in network.result.evidence:

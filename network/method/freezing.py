@@ -17,7 +17,7 @@ _ACTORS = ["name", "role", "authority", "citing_pages", "citing_actors", "catego
 _ACTORS += ["home", "page", "is_start", "entered", "coverage", "pages_read", "pages_asked"]
 _ACTORS += ["modified"]
 _ABOUT = ["source", "starts", "started", "ended", "version", "least_threshold", "directed"]
-_ABOUT += ["passes", "colours", "rules"]
+_ABOUT += ["passes", "colours", "rules", "weight"]
 
 
 def frozen(result: Result, *, tags: Collection[str]) -> Result:
@@ -41,6 +41,7 @@ def _about(about: About) -> About:
     return About(
         **{name: getattr(about, name) for name in _ABOUT},
         settings=about.settings and replace(about.settings, declared=prefixes),
+        recipe=list(map(_without_mail, about.recipe)),
         unlisted_decisions=about.decisions,
     )
 

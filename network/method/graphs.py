@@ -120,6 +120,16 @@ def to_result(graph: Graph, about: About, known: dict[str, dict[str, Any]] | Non
     return Result(about, pa.Table.from_pylist(actors, SCHEMAS["actors"]), edge_table(weights))
 
 
+def plain_actors(columns: dict[str, pa.Array]) -> pa.Table:
+    """Core actors of whom nothing is known but these columns."""
+    schema, size = SCHEMAS["actors"], len(columns["name"])
+    blanks = {
+        name: pa.repeat(pa.scalar(value, schema.field(name).type), size)
+        for name, value in _BLANK.items()
+    }
+    return pa.table(blanks | columns, schema)
+
+
 def edge_table(weights: Counter) -> pa.Table:
     is_whole = all(isinstance(weight, int) for weight in weights.values())
     table = pa.table(

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 
+from . import domains
 from .actors import Actor, ActorRule
 from .addresses import Address, Rejected, parse_typed
 from .prefixes import Prefixes
@@ -47,6 +48,9 @@ class Lookup:
         if not (address := _address(text)):
             return None
         name = self.current(self.ruled(address).name)
+        if self._result.about.source == "dataset":  # which may be cut by host or by domain
+            wider = map(self.current, (name, address.host, domains.registrable(address.host)))
+            return next((one for one in wider if one in self.names), None)
         candidates = [*self._homes.holding(address), *[name] * (name in self.names)]
         # Names are prefixes, so the longest is the nearest.
         return (

@@ -10,7 +10,8 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .result import tuples
+from .columns import numbers
+from .result import ENDS, tuples
 from .tuning import Network
 
 # Beyond these sizes a measure is left empty.
@@ -24,12 +25,17 @@ _dice = threading.Lock()
 
 def degrees(network: Network, end: str) -> pa.Array:
     """For each actor, the number of edges with other actors of which it is the `end`."""
-    edges = network.edges.filter(pc.not_equal(network.edges["source"], network.edges["target"]))
-    ends = [end] if network.about.directed else ["source", "target"]
+    edges = network.ends.filter(pc.not_equal(*network.ends.columns))
+    ends = [end] if network.about.directed else ENDS
+    return tally([edges[one] for one in ends], len(network.actors))
+
+
+def tally(columns: Sequence[pa.ChunkedArray], size: int) -> pa.Array:
+    """How often each of `size` places occurs in some columns."""
     counts = pc.value_counts(
-        pa.chunked_array([c for e in ends for c in edges[e].chunks], pa.string())
+        pa.chunked_array([c for one in columns for c in one.chunks], pa.int32())
     )
-    places = pc.index_in(network.actors["name"], counts.field("values"))
+    places = pc.index_in(numbers(size), counts.field("values"))
     return counts.field("counts").take(places).fill_null(0)
 
 
@@ -49,8 +55,8 @@ def communities(network: Network) -> list[int | None]:
     graph = _graph(len(network.actors), _pairs(network)).simplify()
     with _seeded():
         found = graph.community_leiden("modularity", n_iterations=4).membership
-    numbers = {one: n for n, (one, _) in enumerate(Counter(found).most_common(), 1)}
-    return [numbers[one] for one in found]
+    ranks = {one: n for n, (one, _) in enumerate(Counter(found).most_common(), 1)}
+    return [ranks[one] for one in found]
 
 
 def positions(network: Network) -> list[Point] | None:
@@ -76,9 +82,7 @@ def layout(size: int, pairs: Sequence[tuple[int, int]]) -> list[Point]:
 
 
 def _pairs(network: Network) -> list[tuple[int, int]]:
-    ends = ("source", "target")
-    numbers = {end: pc.index_in(network.edges[end], network.actors["name"]) for end in ends}
-    return list(tuples(pa.table(numbers), *ends))
+    return list(tuples(network.ends, *ENDS))
 
 
 def _graph(size: int, pairs: Sequence[tuple[int, int]], *, directed: bool = False) -> Any:

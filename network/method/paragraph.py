@@ -17,6 +17,10 @@ def day(moment: datetime) -> str:
     return f"{moment.day} {moment:%B %Y}"
 
 
+def span(about: About) -> str:
+    return " to ".join(dict.fromkeys(map(day, (about.started, about.ended))))
+
+
 def methods_paragraph(network: Network) -> str:
     about = network.about
     sentences = [_origin(network)]
@@ -54,6 +58,17 @@ def _origin(network: Network) -> str:
             f"The network was uploaded to {software} from {file}{made}. An actor’s "
             "authority is the number of other actors that link to it."
         )
+    if about.source == "dataset":
+        return (
+            f"The network ({span(about)}) was cut from {about.dataset} with {software}. The recipe "
+            f"was: {about.how}. An actor’s authority is the number of other voices that link to it."
+        )
+    if about.source == "past":
+        return (
+            f"The network was located with {software} from "
+            f"{counted(len(about.starts), 'starting point')}, "
+            f"by crawling {about.dataset}, with each page as it was captured nearest to {last}."
+        )
     web = "a fictional example web" if about.source == "demo" else "the web"
     told = "According to the uploaded file, the" if network.is_upload else "The"
     return (
@@ -69,7 +84,8 @@ def _settings(about: About, settings: Settings) -> list[str]:
     )
     sentences = [
         f"The settings were: {about.how}.",
-        "Sites under one registered domain counted as one voice, and robots.txt was obeyed.",
+        "Sites under one registered domain counted as one voice"
+        + ("." if about.source == "past" else ", and robots.txt was obeyed."),
         f"We excluded {excluded}." if settings.exclusions else "Nothing was excluded.",
     ]
     if settings.declared:

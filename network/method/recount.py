@@ -32,7 +32,16 @@ class Recount:
         self.citing_actors = Counter(t for s, t in tuples(again, "source", "target") if s != t)
         others = edges.filter(pc.invert(among(edges["target"], self.affected)))
         both = pa.concat_tables([others, again])
-        self.edges = both.sort_by([("source", "ascending"), ("target", "ascending")])
+        self.edges = in_order(both)
+
+
+def in_order(edges: pa.Table) -> pa.Table:
+    """By the names of their ends, which are ranked first because numbers sort far faster."""
+    ends = (edges[end].combine_chunks().dictionary_encode() for end in ("source", "target"))
+    source, target = (pc.rank(end.dictionary).take(end.indices) for end in ends)
+    return edges.take(
+        pc.sort_indices(pc.add(pc.shift_left(source, pa.scalar(32, pa.uint64())), target))
+    )
 
 
 def _schema(result: Result) -> pa.Schema:
@@ -54,11 +63,19 @@ def _edges_as_citations(
     result: Result, wanted: pa.Array, schema: pa.Schema
 ) -> Iterator[pa.RecordBatch]:
     """Where a file gave only edges, each stands for pages of its own that cite a home."""
-    edges, actors = result.edges.filter(pc.is_in(result.edges["target"], wanted)), result.actors
-    source, target = edges["source"], edges["target"]
+    if "page_links" in result.evidence:
+        edges = result.select("page_links", lambda batch: pc.is_in(batch["target"], wanted))
+        edges, pages = (
+            edges.append_column("weight", pa.repeat(1, len(edges))),
+            edges["page"].cast(pa.string()),
+        )
+    else:
+        edges = result.edges.filter(pc.is_in(result.edges["target"], wanted))
+        pages = pc.binary_join_element_wise(edges["source"], edges["target"], "\n")
+    source, target, actors = edges["source"], edges["target"], result.actors
     columns: dict[str, Any] = {
         "source": source,
-        "source_page": pc.binary_join_element_wise(source, target, "\n"),
+        "source_page": pa.repeat("", len(edges)) if result.about.weight == "once" else pages,
         "target": target,
         "target_page": target,
         "dropped": pa.repeat("", len(edges)),

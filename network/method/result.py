@@ -1,9 +1,10 @@
 """A network as it was found: tables that never change, and how they came about."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
+from functools import cached_property
 from itertools import islice
 from typing import Any, Self
 
@@ -11,9 +12,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .actors import Declared
+from .columns import whole
+from .parallel import in_parallel
 from .settings import Settings
 
 _TEXT, _COUNT, _MOMENT = pa.string(), pa.int64(), pa.timestamp("ms", "UTC")
+
+ENDS = ["source", "target"]
 
 SCHEMAS = {
     "actors": pa.schema(
@@ -40,6 +45,8 @@ SCHEMAS = {
     ),
     # Between all actors, prospects too. A view picks those that touch its core.
     "edges": pa.schema({"source": _TEXT, "target": _TEXT, "weight": _COUNT}),
+    # Where a dataset's edges are weighed by pages: what a merger needs to weigh them again.
+    "page_links": pa.schema({"source": _TEXT, "target": _TEXT, "page": _COUNT}),
     "rankings": pa.schema(
         {
             "iteration": _COUNT,
@@ -117,7 +124,7 @@ class NearMiss:
 
 @dataclass(frozen=True)
 class About:
-    source: str  # "crawl", "demo" or "upload"
+    source: str  # "crawl", "demo", "upload", "dataset", or "past" for a crawl of a dataset
     settings: Settings | None  # None where a file does not say how it was made
     starts: list[str]
     started: datetime
@@ -125,8 +132,10 @@ class About:
     version: str
     least_threshold: int = 0
     directed: bool = True
-    file: str = ""  # the name of the upload
+    file: str = ""  # the name of the upload or the dataset
     declared: tuple[Declared, ...] = ()  # that an upload with no settings brought
+    recipe: list[str] = field(default_factory=list)  # by which it was cut from a dataset, in words
+    weight: str = ""  # that recipe's
     passes: list[PassSummary] = field(default_factory=list)
     moves: dict[str, str] = field(default_factory=dict)
     near_misses: list[NearMiss] = field(default_factory=list)
@@ -145,9 +154,13 @@ class About:
         return len(self.curation) + self.unlisted_decisions
 
     @property
+    def dataset(self) -> str:
+        return f"the dataset {self.file}" if self.file else "a dataset"
+
+    @property
     def how(self) -> str:
         """The settings in words. Another program's file does not state ceilings like ours."""
-        words = self.settings.describe() if self.settings else []
+        words = self.settings.describe() if self.settings else self.recipe
         return ", ".join(words[:-1] if self.source == "upload" else words)
 
     @property
@@ -155,7 +168,10 @@ class About:
         return self.settings.declared if self.settings else self.declared
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {"started": self.started.isoformat(), "ended": self.ended.isoformat()}
+        moments = {"started": self.started.isoformat(), "ended": self.ended.isoformat()}
+        # There can be many thousands, and `asdict` would copy every part of each.
+        declared = [vars(actor) for actor in self.declared]
+        return asdict(replace(self, declared=())) | moments | {"declared": declared}
 
     @classmethod
     def from_json(cls, values: dict[str, Any]) -> Self:
@@ -181,6 +197,22 @@ class Result:
     # The other tables can be far larger than these two, so they are read a batch at a time.
     evidence: Mapping[str, Batches] = field(default_factory=dict)
 
+    @classmethod
+    def numbered(
+        cls, about: About, actors: pa.Table, edges: pa.Table, evidence: Mapping[str, Batches]
+    ) -> Self:
+        """From edges whose ends are places among the actors."""
+        names = actors["name"].combine_chunks()
+        named = dict(zip(ENDS, in_parallel(names.take, edges.select(ENDS).columns), strict=True))
+        result = cls(about, actors, pa.table(named | {"weight": edges["weight"]}), evidence)
+        result.__dict__["ends"] = edges.select(ENDS)
+        return result
+
+    @cached_property
+    def ends(self) -> pa.Table:
+        """The places of each edge's ends among the actors. Millions of names are slow to match."""
+        return places(self.edges, self.actors)
+
     def batches(self, table: str) -> Iterator[pa.RecordBatch]:
         if table in self.evidence:
             yield from self.evidence[table]()
@@ -193,6 +225,20 @@ class Result:
         """The rows of an evidence table for which `keep` gives true."""
         kept = [batch.filter(keep(batch)) for batch in self.batches(table)]
         return pa.Table.from_batches(kept, SCHEMAS[table])
+
+
+def places(edges: pa.Table, actors: pa.Table) -> pa.Table:
+    return pa.table({end: pc.index_in(edges[end], actors["name"]) for end in ENDS})
+
+
+def marked(some: pa.Array, size: int) -> pa.Array:
+    """For each of `size` places, whether it is among some numbers."""
+    places = (
+        pc.inverse_permutation(whole(some), max_index=size - 1)
+        if size and len(some)
+        else pa.nulls(size)
+    )
+    return pc.is_valid(places)
 
 
 def among(column: pa.Array, names: Iterable[str]) -> pa.Array:

@@ -38,7 +38,9 @@ def summarise(one: Pass) -> PassSummary:
     )
 
 
-def tabulate(findings: Findings, *, source: str, started: datetime, ended: datetime) -> Result:
+def tabulate(
+    findings: Findings, *, source: str, started: datetime, ended: datetime, file: str = ""
+) -> Result:
     tables = _Tables(findings)
     about = About(
         source=source,
@@ -46,6 +48,7 @@ def tabulate(findings: Findings, *, source: str, started: datetime, ended: datet
         starts=[start.page.url for start in findings.starts],
         started=started,
         ended=ended,
+        file=file,
         version=network.__version__,
         least_threshold=MIN_AUTHORITY if findings.reader.settings.method == "colink" else 0,
         passes=[summarise(one) for one in findings.passes],

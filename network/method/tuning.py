@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from . import categories
-from .result import About, Result, Role, tuples
+from .result import ENDS, About, Result, Role, marked, places, tuples
 
 CORE, PERIPHERY, PROSPECT = "core", "periphery", "prospect"
 HEAT_HALF_LIFE_DAYS = 30
@@ -31,6 +31,11 @@ class Network:
     def about(self) -> About:
         return self.result.about
 
+    @cached_property
+    def ends(self) -> pa.Table:
+        """The places of each edge's ends among `actors`."""
+        return places(self.edges, self.actors)
+
     def ring(self, ring: str) -> pa.Table:
         return self.actors.filter(pc.equal(self.actors["ring"], ring))
 
@@ -42,7 +47,10 @@ class Network:
 
     @cached_property
     def tags(self) -> list[str]:
-        return sorted({tag for own in self.actors["tags"].to_pylist() for tag, _ in own})
+        pairs = self.actors["tags"].cast(
+            pa.list_(pa.struct({"key": pa.string(), "value": pa.string()}))
+        )
+        return sorted(pc.unique(pc.struct_field(pc.list_flatten(pairs), "key")).to_pylist())
 
     @property
     def diversity(self) -> int:
@@ -58,7 +66,12 @@ class Network:
 
 
 def view(
-    result: Result, threshold: int | None = None, *, title: str = "", prospects: bool = False
+    result: Result,
+    threshold: int | None = None,
+    *,
+    title: str = "",
+    prospects: bool = False,
+    is_upload: bool = False,
 ) -> Network:
     """Core actors below the threshold go to the periphery, and stay while they touch the core."""
     actors, edges = result.actors, result.edges
@@ -68,21 +81,34 @@ def view(
         pc.equal(actors["role"], Role.CORE), pc.greater_equal(actors["authority"], threshold)
     )
     is_prospect = pc.equal(actors["role"], Role.PROSPECT)
-    core = actors.filter(is_core)
-    touches = pc.or_(*(pc.is_in(edges[end], core["name"]) for end in ("source", "target")))
+    if not pc.any(pc.invert(is_core)).as_py():
+        everyone = actors.append_column("ring", pa.repeat(CORE, len(actors)))
+        return _with_ends(
+            Network(result, title, threshold, everyone, edges, is_upload), result.ends
+        )
+    touches = pc.or_(*(is_core.take(result.ends[end]) for end in ENDS))
     if not prospects:
-        unread = actors["name"].filter(is_prospect)
-        touches = pc.and_not(touches, pc.is_in(edges["target"], unread))
-    edges = edges.filter(touches)
-    linked = pc.or_(*(pc.is_in(actors["name"], edges[end]) for end in ("source", "target")))
-    outside = pc.and_not(linked, is_core)
+        touches = pc.and_not(touches, is_prospect.take(result.ends["target"]))
+    ends = result.ends.filter(touches)
+    outside = pc.and_not(pc.or_(*(marked(ends[end], len(actors)) for end in ENDS)), is_core)
     rings = {
-        CORE: core,
-        PERIPHERY: actors.filter(pc.and_not(outside, is_prospect)),
-        PROSPECT: actors.filter(pc.and_(outside, is_prospect)),
+        CORE: is_core,
+        PERIPHERY: pc.and_not(outside, is_prospect),
+        PROSPECT: pc.and_(outside, is_prospect),
     }
-    tables = [t.append_column("ring", pa.repeat(ring, len(t))) for ring, t in rings.items()]
-    return Network(result, title, threshold, pa.concat_tables(tables), edges)
+    tables = [actors.filter(is_in) for is_in in rings.values()]
+    shown = pa.concat_tables(
+        table.append_column("ring", pa.repeat(ring, len(table)))
+        for ring, table in zip(rings, tables, strict=True)
+    )
+    moved = pc.index_in(actors["name"], shown["name"])
+    network = Network(result, title, threshold, shown, edges.filter(touches), is_upload)
+    return _with_ends(network, pa.table({end: moved.take(ends[end]) for end in ENDS}))
+
+
+def _with_ends(network: Network, ends: pa.Table) -> Network:
+    network.__dict__["ends"] = ends
+    return network
 
 
 class Step(NamedTuple):

@@ -13,6 +13,11 @@ MAX_NESTING = 5
 _WRAPPERS = rulebook.ADDRESSES["wrapper"]
 _WRAPPING_HOST = rulebook.any_of(wrapper["host"] for wrapper in _WRAPPERS)
 _SHARE_BUTTON = rulebook.any_of(rulebook.ADDRESSES["share_buttons"])
+_SHARING_HOST = rulebook.any_of(
+    re.split(r"(?<!\^)/|\\\?", pattern)[0]
+    for pattern in rulebook.ADDRESSES["share_buttons"]
+    if not pattern.startswith("[^?]")
+)
 _GATE = rulebook.any_of(rulebook.ADDRESSES["gates"])
 _PARKING = rulebook.any_of(rulebook.ADDRESSES["parking"])
 SHORTENERS = rulebook.words("shorteners")
@@ -54,6 +59,11 @@ def is_short(address: Address) -> bool:
 
 def is_share_button(address: Address) -> bool:
     return bool(_SHARE_BUTTON.match(address.key))
+
+
+def may_share(host: str) -> bool:
+    """Whether this is a service with share buttons. A site's buttons to itself are left aside."""
+    return bool(_SHARING_HOST.fullmatch(host))
 
 
 def is_gate(address: Address) -> bool:

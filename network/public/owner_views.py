@@ -8,9 +8,8 @@ from django.views.decorators.http import require_POST
 
 from issuecrawler.accounts import privileges
 from issuecrawler.accounts.privileges import Privilege, Request, needs
-from issuecrawler.forms import back, posted
+from issuecrawler.forms import back, posted, refusals
 from network.archive.views.manager import own_network
-from network.method.errors import InputError
 
 from . import publishing
 from .forms import PublicationForm
@@ -28,12 +27,10 @@ def publish(request: Request, pk: int) -> HttpResponse:
     saved = own_network(request, pk)
     form = PublicationForm(*posted(request), saved=saved)
     if form.is_valid():
-        try:
+        with refusals(form):
             new = publishing.publish(saved, owner=request.user, **form.cleaned_data)
             messages.success(request, "This version is public now, at a permanent address.")
             return redirect(new)
-        except InputError as error:
-            form.add_error(None, str(error))
     versions = saved.publications.order_by("-created")
     context = {"saved": saved, "tab": "publish", "form": form, "versions": versions}
     return render(request, "public/publish.html", context)

@@ -42,8 +42,8 @@ def asked_wait(reply: Reply) -> float | None:
     return None if moment is None else max(0, moment - (reply.date("Date") or time.time()))
 
 
-def to_page(reply: Reply, url: str) -> Page:
-    """One reply as a page. A redirect has where it leads as its one hop."""
+def to_page(reply: Reply, url: str, document: Document | None = None) -> Page:
+    """One reply as a page. A redirect has one hop. `document` is its HTML, if already read."""
     page = Page(url, Outcome.READ, fetched=int(time.time()))
     if reply.location:
         return _redirect(page, reply.location, url)
@@ -54,7 +54,7 @@ def to_page(reply: Reply, url: str) -> Page:
         return page._replace(outcome=outcome, detail=f"HTTP status {reply.status}")
     if not is_html(reply.headers):
         return page._replace(outcome=Outcome.FILE, detail="not an HTML page")
-    document = read_html(reply.body, url, reply.headers.get("Content-Type", ""))
+    document = document or read_html(reply.body, url, reply.headers.get("Content-Type", ""))
     if refresh := document.refresh or refresh_target(reply.headers.get("Refresh", "")):
         moved = _redirect(page, refresh, document.base)
         if moved.hops and (parse(moved.hops[0]).key != parse(url).key or _is_stub(document, moved)):

@@ -1,5 +1,6 @@
 """Every address, as each level, as another user and signed out: the pages, and the API."""
 
+import re
 from datetime import date
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from issuecrawler.api.base import api
 from network.crawls import launching, scheduling
 from network.crawls.models import Draft
 from network.crawls.schedule_form import usual_values
+from network.datasets.models import Dataset
 from network.method.addresses import parse
 from network.method.settings import Settings
 from network.public import publishing
@@ -89,6 +91,16 @@ RULES = [
         ("POST /api/schedules", {"network": "{network}"}), ("PATCH /api/schedules/{schedule}", {"is_paused": True}),
         "POST /api/schedules/{schedule}/run",
     ),
+    *rules(MAP_MAKER, ALL, "GET /datasets/", "GET /api/datasets", "UPLOAD /api/datasets"),
+    *rules(
+        MAP_MAKER, OWNER,
+        *(f"GET /datasets/{{dataset}}/{page}" for page in ("", "cut/", "past/", "delete/")),
+        *(f"GET /networks/{{cut}}/{page}" for page in ("ledger/", "candidates/", "links.csv")),
+        *(f"GET /api/networks/{{cut}}/{page}" for page in ("ledger", "trace?address=a.org", "rows/links")),
+        "GET /api/datasets/{dataset}", "DELETE /api/datasets/{dataset}", "UPLOAD /api/datasets/{dataset}/metadata",
+        ("POST /api/datasets/{dataset}/crawl", {"starts": STARTS}), ("POST /api/cuts", {"datasets": "{dataset}"}),
+        "POST /api/jobs/{job}/resume",
+    ),
     *rules(PUBLISHER, OWNER, "POST /archive/{public}/atlas/add/"),
     *rules(
         ADMINISTRATOR, ALL,
@@ -99,7 +111,7 @@ RULES = [
 
 
 @pytest.fixture
-def things(user, save):
+def things(user, save, request):
     network, run = (save(result_of(WORKED_EXAMPLE, "a.org b.org c.org")) for _ in range(2))
     starts = [parse("http://a.org"), parse("http://b.org")]
     crawl = launching.create(starts, Settings(), owner=user, network=network)
@@ -116,6 +128,11 @@ def things(user, save):
         "token": Token.objects.create(owner=user, digest="0"),
         "public": publishing.publish(network, owner=user, title="Public"),
     }
+    if not hasattr(request.node, "callspec") or re.search(
+        "{dataset}|{cut}|cuts", request.node.name
+    ):
+        owned["cut"] = request.getfixturevalue("cut")("Source,Target\na.org,b.org")
+        owned["dataset"] = Dataset.objects.get()
     invitation = Invitation.objects.create(title="Class", last_day=date.max)
     return {name: thing.pk for name, thing in owned.items()} | {"invitation": invitation}
 
@@ -148,7 +165,9 @@ def outcome(client, visitor, method, path, data):
         elif visitor:
             client.force_login(visitor)
         if method == "UPLOAD":
-            file = SimpleUploadedFile("n.csv", b"Source,Target\na,b")
+            file = SimpleUploadedFile(
+                "n.csv", b"Source,Target\na,b" if "metadata" not in path else b"Source,x\na,b"
+            )
             response = client.post(path, {"file": file}, headers=headers)
         else:
             form = {"content_type": "application/json"} if is_api and data else {}
@@ -165,6 +184,8 @@ def test_who_is_admitted(client, user, things, rule):
     data = {
         k: v.format(**things) if isinstance(v, str) else v for k, v in (rule.data or {}).items()
     } or None
+
+    data = data | {"datasets": [data["datasets"]]} if data and "datasets" in data else data
 
     assert outcome(client, None, method, path, data) == ("sign in" if rule.least else "admitted")
     for level in Level:

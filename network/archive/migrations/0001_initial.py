@@ -51,6 +51,7 @@ class Migration(migrations.Migration):
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("notes", models.TextField(blank=True)),
                 ("decisions", models.JSONField(default=list)),
+                ("period", models.CharField(blank=True, max_length=200)),
                 ("remark", models.TextField(blank=True)),
                 (
                     "owner",

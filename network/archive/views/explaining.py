@@ -5,17 +5,18 @@ from typing import Any
 from urllib.parse import urlencode
 
 import pyarrow as pa
+import pyarrow.compute as pc
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.module_loading import import_string
 
 from issuecrawler.forms import typed
-from network.formats.tables import write_rows
+from network.formats.tables import write_table
 from network.method.alignment import actor_key
 from network.method.errors import InputError
 from network.method.explanation import explain
-from network.method.result import tuples
 
 from .. import evidence, exports, listings
 from ..models import Viewable
@@ -30,8 +31,7 @@ def table(request: HttpRequest, saved: Viewable, name: str) -> HttpResponseBase:
     shown, order = asked(request, saved)[1], request.GET.get("sort", "")
     rows = listings.arranged(listing.make(shown), words=typed(request, "q"), order=order)
     if "csv" in request.GET:
-        cells = tuples(rows, *rows.column_names)
-        write = partial(write_rows, rows.column_names, cells, for_spreadsheet=True)
+        write = partial(write_table, rows)
         return exports.attachment(write, f"{saved.title} {name}", "csv", exports.CSV)
     page = Paginator(range(len(rows)), PAGE_ROWS).get_page(request.GET.get("page"))
     columns = [_column(field, order) for field in rows.schema if _has_anything(rows[field.name])]
@@ -42,10 +42,7 @@ def table(request: HttpRequest, saved: Viewable, name: str) -> HttpResponseBase:
         "tab": name,
         "listing": listing,
         "columns": columns,
-        "rows": [
-            (row.get("Actor"), [(column, row[column["title"]]) for column in columns])
-            for row in some
-        ],
+        "rows": [(row, [(column, row[column["title"]]) for column in columns]) for row in some],
         "page": page,
         "can_select": name in ("actors", "prospects") and not saved.is_public,
     }
@@ -53,7 +50,11 @@ def table(request: HttpRequest, saved: Viewable, name: str) -> HttpResponseBase:
 
 
 def _has_anything(column: pa.ChunkedArray) -> bool:
-    return column.type != pa.string() or column.unique().to_pylist() != [""]
+    return (
+        column.type != pa.string()
+        or bool(pc.max(pc.binary_length(column)).as_py())
+        or not len(column)
+    )
 
 
 def _column(field: pa.Field, order: str) -> dict[str, Any]:
@@ -89,4 +90,6 @@ def edge(request: HttpRequest, saved: Viewable) -> HttpResponse:
     source = request.GET.get("source", "")
     if not (found := evidence.of_edge(saved.result, source, request.GET.get("target", ""))):
         return redirect(f"{reverse('actor', args=[saved.pk])}?{urlencode({'name': source})}")
+    if not saved.is_public and (finder := evidence.ELSEWHERE.get(saved.source)):
+        found["elsewhere"] = import_string(finder)(request, saved, source, found["target"])
     return render(request, "archive/edge.html", {"saved": saved, "edge": found})

@@ -1,0 +1,1 @@
+"""Link tables and web archives: importing them, and cutting networks from them."""

@@ -1,0 +1,124 @@
+import shutil
+import uuid
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings as site
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+from django.dispatch import receiver
+
+from issuecrawler.jobs.models import Job
+from network.archive.models import SavedNetwork
+
+
+def new_folder() -> str:
+    return uuid.uuid4().hex
+
+
+class Dataset(models.Model):
+    """Links as they were imported. They never change afterwards."""
+
+    owner = models.ForeignKey(
+        site.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="datasets"
+    )
+    title = models.CharField("name", max_length=200)
+    folder = models.CharField(max_length=32, default=new_folder)
+    originals = models.JSONField()  # as `importing.Original`
+    choices = models.JSONField(default=dict)  # of columns, and of the order of dates
+    job = models.OneToOneField(Job, models.CASCADE, null=True)  # none until its columns are settled
+    contents = models.JSONField(null=True)  # once it is imported
+    metadata = models.JSONField(null=True)  # of the table that is joined to it
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return f"/datasets/{self.pk}/"
+
+    @property
+    def path(self) -> Path:
+        return site.DATA_DIR / "datasets" / self.folder
+
+    @property
+    def state(self) -> str:
+        return "ready" if self.contents else self.job.state if self.job else "waiting"
+
+    @property
+    def titles(self) -> list[str]:
+        """Of the columns by which its rows can be filtered."""
+        return (
+            [*self.contents["columns"], *(self.metadata or {}).get("columns", ())]
+            if self.contents
+            else []
+        )
+
+
+class SavedRecipe(models.Model):
+    owner = models.ForeignKey(site.AUTH_USER_MODEL, models.CASCADE, null=True)
+    title = models.CharField(max_length=200)
+    values = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Cut(models.Model):
+    """A recipe applied to some datasets. Its folder says what became of each of their links."""
+
+    job = models.OneToOneField(Job, models.CASCADE)
+    datasets = models.ManyToManyField(Dataset, related_name="cuts")
+    dataset_ids = models.JSONField()  # in order, and whether or not they still exist
+    recipe = models.JSONField()
+    folder = models.CharField(max_length=32, default=new_folder)
+    ledger = models.JSONField(null=True)
+
+    def __str__(self) -> str:
+        return str(self.job)
+
+    @property
+    def path(self) -> Path:
+        return site.DATA_DIR / "cuts" / self.folder
+
+
+class Slice(models.Model):
+    """One of a cut's networks."""
+
+    cut = models.ForeignKey(Cut, models.CASCADE, related_name="slices")
+    network = models.OneToOneField(SavedNetwork, models.CASCADE)
+    period = models.IntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.cut_id}, period {self.period}"
+
+
+class PastCrawl(models.Model):
+    job = models.OneToOneField(Job, models.CASCADE)
+    dataset = models.ForeignKey(Dataset, models.CASCADE)
+    starts = models.JSONField()
+    settings = models.JSONField()
+    description = models.JSONField()  # its network's keywords and notes
+    day = models.DateField()
+
+    def __str__(self) -> str:
+        return str(self.job)
+
+
+@receiver(post_delete, sender=Dataset)
+@receiver(post_delete, sender=Cut)
+def _delete_folder(instance: Dataset | Cut, **details: Any) -> None:
+    path = instance.path
+    transaction.on_commit(lambda: shutil.rmtree(path, ignore_errors=True))
+
+
+@receiver(post_delete, sender=Dataset)
+@receiver(post_delete, sender=Cut)
+@receiver(post_delete, sender=PastCrawl)
+def _delete_job(instance: Dataset | Cut | PastCrawl, **details: Any) -> None:
+    Job.objects.filter(pk=instance.job_id or 0).delete()
+
+
+@receiver(post_delete, sender=Slice)
+def _delete_cut_with_its_last_network(instance: Slice, **details: Any) -> None:
+    Cut.objects.filter(pk=instance.cut_id, slices=None).delete()

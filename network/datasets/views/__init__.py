@@ -1,0 +1,1 @@
+"""The pages of datasets, and of the networks that are cut from them."""

@@ -1,0 +1,173 @@
+"""From labelled links to the result for each period."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+import duckdb
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from network.method.actors import Declared
+from network.method.bulk_naming import BulkNaming
+from network.method.columns import numbers, whole
+from network.method.graphs import plain_actors
+from network.method.measures import tally
+from network.method.pages import Coverage
+from network.method.parallel import in_parallel
+from network.method.recipes import Recipe
+from network.method.result import ENDS, About, Batches, Result, marked
+
+from . import parts
+from .labelling import write_labels
+from .selecting import CODE, KEPT, Reasons
+
+MAX_SORTED_LINKS = 40_000_000  # in memory, at 8 bytes each
+
+_KEPT_LINKS = f"""FROM labels JOIN ranks s ON s.actor = source JOIN ranks t ON t.actor = target
+    WHERE reason = {KEPT} AND period = $1"""
+
+
+class Weighing:
+    def __init__(
+        self, query: duckdb.DuckDBPyConnection, labels: list[Path], recipe: Recipe, bulk: BulkNaming
+    ) -> None:
+        self._query, self._recipe, self._bulk = query, recipe, bulk
+        files = query.read_parquet(
+            list(map(str, labels)), union_by_name=True, filename=True, file_row_number=True
+        )
+        files.create_view("labels")
+        links = "sum(coalesce(weight, 1))" if "weight" in files.columns else "count(*)"
+        self._weight = {"links": links, "pages": "count(DISTINCT page)", "once": "1::BIGINT"}[
+            recipe.weight
+        ]
+        self._is_counted = self._weight == "count(*)" and len(files) <= MAX_SORTED_LINKS
+        # Edges come in the order of their names, whatever the order of the rows.
+        self._order = pc.sort_indices(bulk.names).cast(pa.int32())
+        ranks = pa.table({"actor": self._order, "place": numbers(len(bulk.names))})
+        query.from_arrow(ranks).to_table("ranks")
+
+    def drop_light_edges(self, reasons: Reasons) -> None:
+        least = self._recipe.least_weight
+        light = self._query.sql(
+            f"""SELECT filename, list(file_row_number) FROM labels SEMI JOIN (
+                    SELECT period, source, target FROM labels WHERE reason = {KEPT}
+                    GROUP BY ALL HAVING {self._weight} < $least) USING (period, source, target)
+                WHERE reason = {KEPT} GROUP BY ALL""",
+            params={"least": least},
+        ).to_arrow_table()
+        code = pa.scalar(reasons.code(f"on an edge lighter than {least:g}"), CODE)
+        for name, rows in zip(light[0].to_pylist(), light[1], strict=True):
+            labels = parts.read(Path(name))
+            is_light = marked(rows.values.cast(pa.int32()), len(labels["reason"]))
+            write_labels(
+                Path(name), labels | {"reason": pc.if_else(is_light, code, labels["reason"])}
+            )
+
+    def periods(self) -> list[int]:
+        rows = self._query.sql("SELECT DISTINCT period FROM labels WHERE is_selected ORDER BY 1")
+        return [period for (period,) in rows.fetchall()]
+
+    def result(self, period: int, about: About, *, has_coverage: bool) -> Result:
+        edges, names = self._edges(period), self._bulk.names.take(self._order)
+        is_present = pc.or_(*in_parallel(lambda end: marked(edges[end], len(names)), ENDS))
+        columns = self._bulk.describe(names)
+        columns |= _standing(edges, columns["voice"]) | {"name": names, "page": columns["home"]}
+        columns |= self._as_declared(self._order)
+        if has_coverage:
+            rows = self._query.sql(
+                "SELECT DISTINCT source FROM labels WHERE is_selected AND period = $1",
+                params=[period],
+            )
+            is_read = pc.is_in(self._order, whole(rows.to_arrow_table()["source"]))
+            columns["coverage"] = pc.if_else(is_read, Coverage.READ, Coverage.NOT_VISITED)
+        actors = plain_actors(columns)
+        order = pc.sort_indices(
+            actors, [("authority", "descending"), ("citing_actors", "descending")]
+        )
+        order = order.filter(is_present.take(order)).cast(pa.int32())
+        place = pc.index_in(numbers(len(names)), order)
+        edges = pa.table(
+            [*in_parallel(place.take, edges.select(ENDS).columns), edges["weight"]],
+            edges.column_names,
+        )
+        evidence: dict[str, Batches] = (
+            {"page_links": partial(self._page_links, period)}
+            if self._recipe.weight == "pages"
+            else {}
+        )
+        return Result.numbered(about, actors.take(order), edges, evidence)
+
+    def _edges(self, period: int) -> pa.Table:
+        return self._counted_edges(period) if self._is_counted else self._summed_edges(period)
+
+    def _counted_edges(self, period: int) -> pa.Table:
+        """Sorting the links and measuring their runs takes half as long as grouping them."""
+        rows = self._query.sql(
+            f"SELECT s.place::BIGINT << 32 | t.place AS edge {_KEPT_LINKS} ORDER BY 1",
+            params=[period],
+        )
+        runs = pc.run_end_encode(whole(rows.to_arrow_table()["edge"]), run_end_type=pa.int64())
+        ends = pc.shift_right(runs.values, 32), pc.bit_wise_and(runs.values, 2**32 - 1)
+        weights = pc.coalesce(pc.pairwise_diff(runs.run_ends), runs.run_ends)
+        return pa.table([*(end.cast(pa.int32()) for end in ends), weights], [*ENDS, "weight"])
+
+    def _summed_edges(self, period: int) -> pa.Table:
+        edges = self._query.sql(
+            f"SELECT s.place AS source, t.place AS target, {self._weight} AS weight "
+            f"{_KEPT_LINKS} GROUP BY 1, 2 ORDER BY 1, 2",
+            params=[period],
+        ).to_arrow_table()
+        weights = edges["weight"]
+        if pa.types.is_floating(weights.type):
+            weights = pc.round(weights, 9)  # the order in which they were added must not show
+            is_whole = pc.all(pc.equal(weights, pc.floor(weights)), min_count=0).as_py()
+            weights = weights.cast(pa.int64(), safe=False) if is_whole else weights
+        return edges.set_column(2, "weight", weights)
+
+    def _as_declared(self, actors: pa.Array) -> dict[str, pa.Array]:
+        declared = [*self._bulk.naming.rule.declared.values(), Declared(())]
+        places = pc.min_element_wise(actors, len(declared) - 1)
+        tags = pa.array(
+            [list(one.tags.items()) for one in declared], pa.map_(pa.string(), pa.string())
+        )
+        return {
+            "label": pa.array([one.label for one in declared]).take(places),
+            "tags": tags.take(places),
+        }
+
+    def _page_links(self, period: int) -> Iterator[pa.RecordBatch]:
+        rows = self._query.sql(
+            f"SELECT DISTINCT source, target, page FROM labels "
+            f"WHERE reason = {KEPT} AND period = $1",
+            params=[period],
+        )
+        for batch in rows.to_arrow_reader(200_000):
+            yield pa.record_batch(
+                {end: self._bulk.names.take(batch[end]) for end in ENDS} | {"page": batch["page"]}
+            )
+
+
+def _standing(edges: pa.Table, voices: pa.Array) -> dict[str, pa.Array]:
+    """Authority is the number of other voices that link to an actor."""
+    size, voices = len(voices), voices.dictionary_encode().indices
+    # Few voices have several actors, and only their links need to be told apart.
+    is_shared = pc.greater(tally([pa.chunked_array([voices])], size), 1).take(voices)
+    sources, targets = edges["source"], edges["target"]
+    is_outward = pc.not_equal(sources, targets)
+    shared = edges.filter(pc.and_(is_shared.take(sources), is_outward))
+    votes = pa.table({"target": shared["target"], "voice": voices.take(shared["source"])})
+    votes = (
+        votes.filter(pc.not_equal(votes["voice"], voices.take(votes["target"])))
+        .group_by(["target", "voice"])
+        .aggregate([])
+    )
+    citing, doubled, once = in_parallel(
+        lambda some: tally([some], size),
+        [targets.filter(is_outward), shared["target"], votes["target"]],
+    )
+    return {
+        "authority": pc.add(pc.subtract(citing, doubled), once),
+        "citing_actors": citing,
+        "citing_pages": citing,
+    }
