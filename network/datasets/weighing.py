@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 
 from network.method.actors import Declared
 from network.method.bulk_naming import BulkNaming
-from network.method.columns import numbers, whole
+from network.method.columns import is_any, numbers, whole
 from network.method.graphs import plain_actors
 from network.method.measures import tally
 from network.method.pages import Coverage
-from network.method.parallel import in_parallel
+from network.method.parallel import in_parallel, together
 from network.method.recipes import Recipe
 from network.method.result import ENDS, About, Batches, Result, marked
 
@@ -70,9 +70,21 @@ class Weighing:
 
     def result(self, period: int, about: About, *, has_coverage: bool) -> Result:
         edges, names = self._edges(period), self._bulk.names.take(self._order)
-        is_present = pc.or_(*in_parallel(lambda end: marked(edges[end], len(names)), ENDS))
-        columns = self._bulk.describe(names)
-        columns |= _standing(edges, columns["voice"]) | {"name": names, "page": columns["home"]}
+        is_outward, size = pc.not_equal(edges["source"], edges["target"]), len(names)
+        columns, citing, *is_end = together(
+            lambda: self._bulk.describe(names),
+            lambda: tally([edges["target"].filter(is_outward)], size),
+            *(partial(marked, edges[end], size) for end in ENDS),
+        )
+        columns |= {
+            "name": names,
+            "page": columns["home"],
+            "citing_actors": citing,
+            "citing_pages": citing,
+        }
+        columns["authority"] = pc.subtract(
+            citing, _repeated_voices(edges, is_outward, columns["voice"])
+        )
         columns |= self._as_declared(self._order)
         if has_coverage:
             rows = self._query.sql(
@@ -85,7 +97,7 @@ class Weighing:
         order = pc.sort_indices(
             actors, [("authority", "descending"), ("citing_actors", "descending")]
         )
-        order = order.filter(is_present.take(order)).cast(pa.int32())
+        order = order.filter(pc.or_(*is_end).take(order)).cast(pa.int32())
         place = pc.index_in(numbers(len(names)), order)
         edges = pa.table(
             [*in_parallel(place.take, edges.select(ENDS).columns), edges["weight"]],
@@ -148,26 +160,14 @@ class Weighing:
             )
 
 
-def _standing(edges: pa.Table, voices: pa.Array) -> dict[str, pa.Array]:
-    """Authority is the number of other voices that link to an actor."""
+def _repeated_voices(edges: pa.Table, is_outward: pa.Array, voices: pa.Array) -> pa.Array:
+    """For each actor, the citing actors that give no authority: its own voice, or a repeat."""
     size, voices = len(voices), voices.dictionary_encode().indices
-    # Few voices have several actors, and only their links need to be told apart.
     is_shared = pc.greater(tally([pa.chunked_array([voices])], size), 1).take(voices)
-    sources, targets = edges["source"], edges["target"]
-    is_outward = pc.not_equal(sources, targets)
-    shared = edges.filter(pc.and_(is_shared.take(sources), is_outward))
+    if not is_any(is_shared):
+        return pa.repeat(0, size)
+    shared = edges.filter(pc.and_(is_shared.take(edges["source"]), is_outward))
     votes = pa.table({"target": shared["target"], "voice": voices.take(shared["source"])})
-    votes = (
-        votes.filter(pc.not_equal(votes["voice"], voices.take(votes["target"])))
-        .group_by(["target", "voice"])
-        .aggregate([])
-    )
-    citing, doubled, once = in_parallel(
-        lambda some: tally([some], size),
-        [targets.filter(is_outward), shared["target"], votes["target"]],
-    )
-    return {
-        "authority": pc.add(pc.subtract(citing, doubled), once),
-        "citing_actors": citing,
-        "citing_pages": citing,
-    }
+    votes = votes.filter(pc.not_equal(votes["voice"], voices.take(votes["target"])))
+    once = votes.group_by(["target", "voice"]).aggregate([])
+    return pc.subtract(tally([shared["target"]], size), tally([once["target"]], size))

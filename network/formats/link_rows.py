@@ -27,6 +27,7 @@ _IN_LISTS = (
     r"[\s;|,]+((?i:https?://|www\.))"
     r"|[;|]\s*((?i:mailto|javascript|ftp):|[/#]|[\w-]+(?:\.[\w-]+)+(?:/|$))"
 )
+_MARKS = (" ", ";", r"\|", r"\n", r"\t")  # one at a time, they are found at the speed of memory
 _LISTS = 0.02  # the share of cells with several links from which all are taken as lists
 
 
@@ -92,7 +93,9 @@ class LinkRows:
 
     def _one_a_row(self, rows: pa.RecordBatch) -> pa.RecordBatch:
         cells = rows["target"]
-        if self._between == _BETWEEN and not _holds(cells, r"[;|\s](?:http|HTTP)"):
+        if self._between == _BETWEEN and not any(
+            _holds(cells, f"{mark}(?:http|HTTP)") for mark in _MARKS
+        ):
             return rows
         parted = pc.replace_substring_regex(pc.utf8_trim(cells, " ;|"), self._between, "\x1f\\1\\2")
         lists = pc.split_pattern(parted, "\x1f")

@@ -95,7 +95,11 @@ class _Text(TableFile):
             encoding, mark = read_bom(data.peek(4))
             data.read(len(mark or b""))
             if encoding and encoding != "utf-8":
-                data = io.BufferedReader(pa.transcoding_input_stream(data, encoding, "utf-8"))
+                data = io.BufferedReader(
+                    pa.transcoding_input_stream(
+                        pa.input_stream(data, compression=None), encoding, "utf-8"
+                    )
+                )
             yield file, data
 
     @cached_property
@@ -260,9 +264,11 @@ class _Spreadsheet(TableFile):
         ):
             if zipfile.is_zipfile(self.path):
                 self._check_size()
-            book = calamine.CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+            book = calamine.load_workbook(file)
             cells = [
-                book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                    skip_empty_area=False
+                )
                 for name in book.sheet_names
             ]
             rows = (

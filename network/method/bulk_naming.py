@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from . import domains, rulebook
 from .actors import Actor
-from .columns import before_slash, is_any
+from .columns import before_slash, is_any, unified
 from .naming import WHOLE, Named, Naming
 from .origins import AS_WRITTEN
 from .parallel import in_parallel
@@ -99,10 +99,8 @@ class BulkNaming:
 
         `read` makes an address of a text.
         """
-        together = pa.chunked_array(columns, pa.string()).dictionary_encode()
-        found = self._patterns(
-            together.chunk(0).dictionary if together.num_chunks else pa.array([], pa.string()), read
-        )
+        texts, places = unified(columns)
+        found = self._patterns(texts, read)
         reasons = found.take(
             lambda one: None if one.actor else self._reason(one.reason), pa.int32()
         )
@@ -113,10 +111,7 @@ class BulkNaming:
             pc.coalesce(known.indices[len(self.names) :], reasons),
             known.dictionary,
         )
-        depths, chunks = found.take(lambda one: one.depth, pa.int8()), filter(len, together.chunks)
-        places = (
-            next(chunks).indices if len(column) else pa.array([], pa.int32()) for column in columns
-        )
+        depths = found.take(lambda one: one.depth, pa.int8())
         return [(numbers.take(some), depths.take(some)) for some in places]
 
     def _reason(self, words: str) -> int:

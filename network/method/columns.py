@@ -1,10 +1,12 @@
 """Small operations on Arrow columns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
+
+from .parallel import CORES, in_parallel
 
 
 def whole(column: pa.Array | pa.ChunkedArray) -> pa.Array:
@@ -48,3 +50,22 @@ def before_slash(addresses: pa.Array, slashes: int) -> pa.Array:
 
 def is_any(mask: pa.Array) -> bool:
     return bool(pc.any(mask).as_py())
+
+
+def unified(columns: Sequence[pa.Array]) -> tuple[pa.Array, list[pa.Array]]:
+    """The distinct texts of some columns, and for each column its places among them."""
+    step = -(-len(columns) // CORES) or 1
+    shares = list(
+        in_parallel(_unified, (columns[n : n + step] for n in range(0, len(columns), step)))
+    )
+    texts, moved = _unified([own for own, _ in shares])
+    return texts, [
+        to.take(some) for to, (_, places) in zip(moved, shares, strict=True) for some in places
+    ]
+
+
+def _unified(columns: Sequence[pa.Array]) -> tuple[pa.Array, list[pa.Array]]:
+    chunks = list(filter(len, pa.chunked_array(columns, pa.string()).dictionary_encode().chunks))
+    places, none = (chunk.indices for chunk in chunks), pa.array([], pa.int32())
+    texts = chunks[0].dictionary if chunks else pa.array([], pa.string())
+    return texts, [next(places) if len(column) else none for column in columns]

@@ -90,6 +90,8 @@ class Naming:
         if self._recipe.level == "actor" or actor.kind is Kind.DECLARED:
             return actor
         name = address.host if self._recipe.level == "host" else domains.registrable(address.host)
+        if name in self.rule.declared:
+            return self.rule.actor(parse_typed(name))
         return Actor(name, name, domains.site(name), Kind.HOST)
 
     def trace(self, text: str) -> Iterator[tuple[str, str, str]]:

@@ -4,7 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from typing import Any, TypeVar
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -22,3 +22,8 @@ def in_parallel(work: Callable[[A], B], items: Iterable[A]) -> Iterator[B]:
                 yield waiting.popleft().result()
         while waiting:
             yield waiting.popleft().result()
+
+
+def together(*tasks: Callable[[], Any]) -> list[Any]:
+    with ThreadPoolExecutor(CORES) as threads:
+        return list(threads.map(lambda task: task(), tasks))

@@ -3,16 +3,12 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import press
+from tests.browser.steps import press, tab
 from tests.installation import PASSWORD, until
 from tests.loopback import links
 from tests.networks import crowded_web
 
 pytestmark = pytest.mark.browser
-
-
-def tab(page, name):
-    page.locator(".tabs").get_by_role("link", name=name, exact=True).click()
 
 
 def test_from_a_crawl_to_a_series(signed_in, installation, web, look):

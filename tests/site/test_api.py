@@ -1,4 +1,5 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from issuecrawler.accounts import tokens
@@ -94,3 +95,29 @@ def test_the_manual_shows_the_examples_that_are_tested():
     manual = (EXAMPLES.parents[2] / "docs/api.md").read_text()
 
     assert all((EXAMPLES / name).read_text() in manual for name in ("crawl.py", "upload.sh"))
+
+
+def test_a_dataset_is_imported_cut_and_checked(user, call, work):
+    client = Client(headers={"Authorization": f"Bearer {tokens.issue(user, 'Files')}"})
+
+    def send(**columns):
+        file = SimpleUploadedFile("t.csv", b"naar,van\nb.org,a.org\nmailto:x,a.org\nc.org,a.org")
+        return client.post("/api/datasets", {"file": file} | columns)
+
+    assert (send().status_code, call("get", "/datasets").json()["count"]) == (422, 0)
+    dataset = send(source_column="van", target_column="naar").json()["id"]
+    work()
+    job = call(
+        "post",
+        "/cuts",
+        datasets=[dataset],
+        filters=[{"column": "naar", "test": "is not", "value": "C.org"}],
+    ).json()
+    work()
+    job = call("get", f"/jobs/{job['id']}").json()
+    network = f"/networks/{job['network']}"
+
+    assert b"".join(call("get", f"{network}/export/csv")).endswith(
+        b"Weight\na.org,b.org,Directed,1\n"
+    )
+    assert [one["links"] for one in call("get", f"{network}/ledger").json()["dropped"]] == [1, 1]

@@ -202,4 +202,7 @@ def test_every_public_sample_is_read_whole(shared_data, imported):
         path.name
         for path, file in zip(paths, files, strict=True)
         if file["notes"] or not file["captures"]
-    ] == []
+    ] == [
+        "example-space-in-target-uri.warc.gz",  # holds no web page
+        "example-space-in-url.arc",  # is shorter than it says
+    ]
