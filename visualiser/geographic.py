@@ -5,7 +5,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
-from network.method.result import tuples
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from network.method.result import ENDS, tuples
 from network.method.tuning import Network
 from network.method.wording import counted, listed
 
@@ -17,6 +20,7 @@ from .selection import Node
 from .sheet import RULE, Box, Legend, Sheet
 from .symbols import FAINT, INK
 
+MAX_ACTORS = 10_000
 MAX_ROWS = 240  # of actors' names, over all countries
 MAX_LINKS = 150
 TEXT, HEADING, PADDING = 7.2, 8, 4
@@ -51,8 +55,8 @@ class Panel:
 
 
 def placed(network: Network) -> dict[str, str | None]:
-    """Each actor's country, in order of rank."""
-    rows = tuples(network.actors, "name", "home", "tags")
+    """The country of each of the first `MAX_ACTORS`, in order of rank."""
+    rows = tuples(network.actors[:MAX_ACTORS], "name", "home", "tags")
     return {name: country_of({"home": home, "tags": tags}) for name, home, tags in rows}
 
 
@@ -83,7 +87,9 @@ def draw_geographic_map(network: Network, look: Look) -> str:
         "Actors are placed by their country tag, or else their country-code domain. Arrows join "
         "countries, and are wider for more links. Outlines: Natural Earth.",
         f"With no country ({len(nowhere):,}): {listed(nowhere, most=36)}." if nowhere else "",
-        selection.left_out({"lighter arrow": lighter}),
+        selection.left_out(
+            {"weaker actor": len(network.actors) - len(codes), "lighter arrow": lighter}
+        ),
     ]
     nodes = [node for panel in panels for node in panel.nodes]
     return sheet.finish(body, packing.bounds(), Legend(nodes, notes, has_links=False))
@@ -137,8 +143,10 @@ def _draw_land(sheet: Sheet, body: Any, panels: list[Panel], frame: Box) -> None
 def _draw_links(
     sheet: Sheet, body: Any, panels: dict[str, Panel], codes: dict[str, str | None]
 ) -> int:
-    pairs = ((codes[s], codes[t]) for s, t in tuples(sheet.network.edges, "source", "target"))
-    between = Counter((one, other) for one, other in pairs if one and other and one != other)
+    ends, by_place = sheet.network.ends, pa.array(list(codes.values()), pa.string())
+    ends = ends.filter(pc.less(pc.max_element_wise(*ends.columns), len(codes)))
+    pairs = pa.table({end: by_place.take(ends[end]) for end in ENDS})
+    between = Counter(tuples(pairs.filter(pc.not_equal(*pairs.columns)), *ENDS))
     layer = body.add(sheet.drawing.g(fill="none", stroke=_LINK, stroke_opacity=0.4))
     if sheet.network.about.directed:
         layer["marker-end"] = marks.arrowhead(sheet, _LINK)

@@ -87,7 +87,7 @@ def create(files: Sequence[Original], *, dataset: Dataset, title: str = "") -> D
         raise InputError("Choose one or more files.")
     dataset.originals = [list(original) for original in files]
     dataset.title = (
-        printable(title).strip() or listed([original.name for original in files], most=2)
+        printable(title).strip() or listed([Path(original.name).name for original in files], most=2)
     )[:200]
     dataset.save()
     return dataset

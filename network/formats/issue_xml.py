@@ -58,15 +58,18 @@ def _site(actor: dict[str, Any]) -> dict[str, str]:
 def _write_core(xml: XmlWriter, network: Network, core: list[dict[str, Any]]) -> None:
     names = {actor["name"] for actor in core}
     links: dict[str, Counter[str]] = defaultdict(Counter)
-    for edge in network.edges.to_pylist():
-        links[edge["target"]].update(lc_core_peri_site=1, lc_core_peri_page=edge["weight"])
-        if edge["source"] in names:
-            links[edge["target"]].update(lc_core_site=1, lc_core_page=edge["weight"])
+    for source, target, weight in tuples(network.edges, "source", "target", "weight"):
+        counts = links[target]
+        counts["lc_core_peri_site"] += 1
+        counts["lc_core_peri_page"] += weight
+        if source in names:
+            counts["lc_core_site"] += 1
+            counts["lc_core_page"] += weight
     titles = ("lc_core_site", "lc_core_peri_site", "lc_core_page", "lc_core_peri_page")
     with xml.parent("PageList"):
         for number, actor in enumerate(core, 1):
-            counts = {title: links[actor["name"]][title] for title in titles}
-            with xml.parent("Site", _site(actor) | counts | {"inlinks": counts[titles[-1]]}):
+            own = {title: links[actor["name"]][title] for title in titles}
+            with xml.parent("Site", _site(actor) | own | {"inlinks": own[titles[-1]]}):
                 stamp = _stamp(actor["modified"])
                 xml.leaf("Page", {"URL": actor["page"], "ID": number, "datestamp": stamp})
 

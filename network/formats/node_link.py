@@ -27,9 +27,15 @@ def write_json(network: Network, out: BinaryIO) -> None:
         "multigraph": False,
         "graph": facts,
         "nodes": [{"id": name} | values for name, values in Attributes(network)],
-        "edges": network.edges.to_pylist(),
+        "edges": [],
     }
-    out.write(json.dumps(whole, ensure_ascii=False).encode())
+    # The edges may be millions, so they go into their place a batch at a time.
+    out.write(json.dumps(whole, ensure_ascii=False).removesuffix("]}").encode())
+    for number, batch in enumerate(filter(len, network.edges.to_batches(20_000))):
+        out.write(
+            b", " * bool(number) + json.dumps(batch.to_pylist(), ensure_ascii=False)[1:-1].encode()
+        )
+    out.write(b"]}")
 
 
 def read_json(text: str) -> Graph:

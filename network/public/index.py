@@ -7,14 +7,13 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from django.db import connection
-from django.db.models import Exists, OuterRef
 
 from network.formats.text import printable
 from network.method.alignment import actor_key
 from network.method.result import tuples
 from network.method.tuning import Network
 
-from .models import Appearance, PublicActor, Publication, Roll
+from .models import Publication, Roll
 
 MAX_HOST = 300
 
@@ -62,10 +61,18 @@ def add(publication: Publication, members: list[Entry]) -> None:
 
 def remove(publication: Publication) -> None:
     """With the actors that no other public network names."""
-    own = Appearance.objects.filter(roll__publication=publication)
-    others = Appearance.objects.filter(actor=OuterRef("pk")).exclude(roll__publication=publication)
-    PublicActor.objects.filter(~Exists(others), pk__in=own.values("actor")).delete()
-    Roll.objects.filter(publication=publication).delete()
+    for roll in Roll.objects.filter(publication=publication).defer("members"):
+        with connection.cursor() as cursor:
+            cursor.execute(
+                """DELETE FROM public_publicactor WHERE id IN (
+                       SELECT actor_id FROM public_appearance own
+                       WHERE roll_id = %s AND NOT EXISTS (
+                           SELECT 1 FROM public_appearance other
+                           WHERE other.actor_id = own.actor_id
+                             AND other.roll_id <> own.roll_id))""",
+                [roll.pk],
+            )
+        roll.delete()
 
 
 def _insert(table: str, columns: str, rows: Iterable[tuple[Any, ...]]) -> None:
