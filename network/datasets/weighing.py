@@ -22,7 +22,7 @@ from . import parts
 from .labelling import write_labels
 from .selecting import CODE, KEPT, Reasons
 
-MAX_SORTED_LINKS = 40_000_000  # in memory, at 8 bytes each
+SORTED_BATCH = 500_000
 
 _KEPT_LINKS = f"""FROM labels JOIN ranks s ON s.actor = source JOIN ranks t ON t.actor = target
     WHERE reason = {KEPT} AND period = $1"""
@@ -41,7 +41,6 @@ class Weighing:
         self._weight = {"links": links, "pages": "count(DISTINCT page)", "once": "1::BIGINT"}[
             recipe.weight
         ]
-        self._is_counted = self._weight == "count(*)" and len(files) <= MAX_SORTED_LINKS
         # Edges come in the order of their names, whatever the order of the rows.
         self._order = pc.sort_indices(bulk.names).cast(pa.int32())
         ranks = pa.table({"actor": self._order, "place": numbers(len(bulk.names))})
@@ -108,10 +107,12 @@ class Weighing:
             if self._recipe.weight == "pages"
             else {}
         )
+        pa.default_memory_pool().release_unused()  # the edges' names need the room
         return Result.numbered(about, actors.take(order), edges, evidence)
 
     def _edges(self, period: int) -> pa.Table:
-        return self._counted_edges(period) if self._is_counted else self._summed_edges(period)
+        is_count = self._weight == "count(*)"
+        return self._counted_edges(period) if is_count else self._summed_edges(period)
 
     def _counted_edges(self, period: int) -> pa.Table:
         """Sorting the links and measuring their runs takes half as long as grouping them."""
@@ -119,10 +120,16 @@ class Weighing:
             f"SELECT s.place::BIGINT << 32 | t.place AS edge {_KEPT_LINKS} ORDER BY 1",
             params=[period],
         )
-        runs = pc.run_end_encode(whole(rows.to_arrow_table()["edge"]), run_end_type=pa.int64())
-        ends = pc.shift_right(runs.values, 32), pc.bit_wise_and(runs.values, 2**32 - 1)
-        weights = pc.coalesce(pc.pairwise_diff(runs.run_ends), runs.run_ends)
-        return pa.table([*(end.cast(pa.int32()) for end in ends), weights], [*ENDS, "weight"])
+        found, carried, rest = [], 0, pa.array([], pa.int64())
+        for batch in rows.to_arrow_reader(SORTED_BATCH):
+            # A batch's last run may go on in the next, so one of its links goes there with a count.
+            runs = pc.run_end_encode(
+                pa.concat_arrays([rest, batch["edge"]]), run_end_type=pa.int64()
+            )
+            weights = pc.coalesce(pc.pairwise_diff(runs.run_ends), pc.add(runs.run_ends, carried))
+            found.append(_as_edges(runs.values[:-1], weights[:-1]))
+            rest, carried = runs.values[-1:], weights[-1].as_py() - 1
+        return pa.Table.from_batches([*found, _as_edges(rest, pa.repeat(carried + 1, len(rest)))])
 
     def _summed_edges(self, period: int) -> pa.Table:
         edges = self._query.sql(
@@ -158,6 +165,11 @@ class Weighing:
             yield pa.record_batch(
                 {end: self._bulk.names.take(batch[end]) for end in ENDS} | {"page": batch["page"]}
             )
+
+
+def _as_edges(packed: pa.Array, weights: pa.Array) -> pa.RecordBatch:
+    ends = pc.shift_right(packed, 32), pc.bit_wise_and(packed, 2**32 - 1)
+    return pa.record_batch([*(end.cast(pa.int32()) for end in ends), weights], [*ENDS, "weight"])
 
 
 def _repeated_voices(edges: pa.Table, is_outward: pa.Array, voices: pa.Array) -> pa.Array:

@@ -11,6 +11,7 @@ import xlsxwriter
 
 from issuecrawler.jobs import leases
 from issuecrawler.jobs.running import Work
+from network.datasets import weighing
 from network.formats import table_files
 from network.formats.dates import read_date
 from network.method.errors import InputError
@@ -225,6 +226,7 @@ def test_dates(written):
 
 def test_a_cancelled_import_goes_on_where_it_was(imported, cut, work, monkeypatch, tmp_path):
     monkeypatch.setattr(table_files, "BLOCK_BYTES", 200)
+    monkeypatch.setattr(weighing, "SORTED_BATCH", 30)
     (path := tmp_path / "links.csv").write_text("source,target\n" + "a.org,b.org\n" * 500)
     with monkeypatch.context() as patch:
         patch.setattr(

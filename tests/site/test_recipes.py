@@ -7,7 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from network.archive import comparing
-from network.datasets import labelling, operations
+from network.datasets import labelling, operations, weighing
 from network.datasets.models import Cut, Dataset
 from network.formats import table_files
 from network.method import exclusions
@@ -89,6 +89,7 @@ def test_authority_counts_voices_and_a_site_with_no_rows_is_not_visited(cut):
 def test_millions_are_named_as_each_would_be_alone(cut, monkeypatch, choices):
     monkeypatch.setattr(table_files, "BLOCK_BYTES", 20_000)
     monkeypatch.setattr(labelling, "GROUP_PARTS", 3)
+    monkeypatch.setattr(weighing, "SORTED_BATCH", 7)
     dice, declared = (
         random.Random(1),
         "shared-host.org/one shared-host.org/one/two knownblog.nl query.example/p?id=1",
@@ -316,7 +317,7 @@ def test_only_files_inside_the_opened_folder_can_be_imported(client, user, setti
     for name in ("../private.csv", "link.csv", str(tmp_path / "private.csv"), "2010/links.csv"):
         client.post("/datasets/", {"on_server": name})
 
-    assert [dataset.title for dataset in Dataset.objects.all()] == ["2010/links.csv"]
+    assert [dataset.title for dataset in Dataset.objects.all()] == ["links.csv"]
     assert list(operations.offered()) == ["2010/links.csv"]
 
 
