@@ -47,7 +47,7 @@ def test_the_example_and_the_other_pages(signed_in, installation, look):
     expect(page.get_by_role("row", name="Iteration 1")).to_be_visible()
     press(page, "Lobby")
     look("lobby")
-    expect(page.get_by_text("No crawl is queued")).to_be_visible()
+    expect(page.get_by_text("Nothing is queued")).to_be_visible()
     press(page, "The Orra tidal barrage")
     expect(page.locator("svg [data-actor='savetheorra.example']")).to_be_visible()
     look("result")
