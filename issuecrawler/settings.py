@@ -18,6 +18,7 @@ ALLOW_PRIVATE = env.flag("ALLOW_PRIVATE")
 CA_BUNDLE = os.environ.get("REQUESTS_CA_BUNDLE", "")
 MAX_PAGES = env.count("MAX_PAGES", 1000)
 MAX_ACTORS = env.count("MAX_ACTORS", 1000)
+MAX_BLOGS = env.count("MAX_BLOGS", 200_000)
 JOBS_AT_ONCE = env.count("JOBS_AT_ONCE", 4)
 IMPORT_DIR = env.existing_folder("IMPORT_DIR")
 MAX_UPLOAD_MB = env.count("MAX_UPLOAD_MB", 5000)
@@ -50,6 +51,7 @@ INSTALLED_APPS = [
     "network.public",
     "network.crawls",
     "network.datasets",
+    "network.blogs",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",

@@ -14,4 +14,5 @@ urlpatterns = [
     path("", include("network.archive.urls")),
     path("", include("network.public.urls")),
     path("", include("network.datasets.urls")),
+    path("", include("network.blogs.urls")),
 ]

@@ -96,7 +96,7 @@ def _label(sheet: Sheet, node: Node) -> Any:
 def _notes(network: Network, core: int, periphery: int, links: int) -> list[str]:
     outside = "periphery and the prospects" if len(network.ring(PROSPECT)) else "periphery"
     whose = "of the last iteration" if network.about.is_colink else "in the network"
-    who = "actors" if network.about.source == "upload" else "voices"
+    who = "voices" if network.about.has_voices else "actors"
     has_outer = len(network.actors) > len(network.ring(CORE))
     rings = f"Inner circle: the core. Outer circle: the {outside}. " * has_outer
     numbers = {

@@ -195,7 +195,7 @@ def _summary(network: Network) -> str:
     parts = [
         f"{counted(core, 'actor')} in the core, {periphery:,} in the periphery",
         counted(len(network.edges), "link"),
-        span(network.about) if network.about.source == "dataset" else day(network.about.ended),
+        span(network.about) if network.about.recipe else day(network.about.ended),
     ]
     is_upload = network.is_upload or network.about.source == "upload"
     return " · ".join(parts + ["uploaded"] * is_upload)
@@ -205,6 +205,7 @@ def _provenance(network: Network) -> str:
     about = network.about
     origins = {"demo": "A fictional web.", "upload": about.file and f"From the file {about.file}."}
     origins |= dict.fromkeys(("dataset", "past"), f"From {about.dataset}.")
+    origins["words"] = "Keywords that appear in the same blog posts."
     sentences = [origins.get(about.source, "")]
     if about.settings:
         sentences.append(f"{counted(len(about.starts), 'starting point')}; {about.how}.")

@@ -16,8 +16,7 @@ from . import terminal
 
 def run(options: Namespace) -> None:
     terminal.check_outputs(options.output)
-    if options.delay is not None and not 0 <= options.delay <= 3600:
-        raise InputError("--delay must be a number of seconds from 0 to 3600.")
+    terminal.check_delay(options.delay)
     if options.dataset is not None or options.date:
         return _crawl_the_past(options)
     crawl = _create(options) if options.resume is None else _find(options)

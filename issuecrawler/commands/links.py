@@ -1,5 +1,6 @@
 import re
 from argparse import Namespace
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,13 +20,14 @@ from . import terminal
 
 
 def run(options: Namespace) -> None:
-    terminal.check_outputs(options.output)
-    owner = terminal.find_user(options.user)
-    recipe = _recipe(options, owner)
-    if options.trace:
-        for step, outcome, rule in Naming(recipe).trace(options.trace):
-            print(f"{step:<11} {outcome}{f'  ({rule})' * bool(rule)}")
-        return
+    cut_networks(
+        options, lambda owner, recipe: [] if options.trace else _datasets(options, owner, recipe)
+    )
+
+
+def _datasets(options: Namespace, owner: User | None, recipe: Recipe) -> list[Dataset]:
+    if not options.dataset:
+        recipe.check()
     if not options.files and not options.dataset:
         raise InputError(
             "Give one or more files, or --dataset with the number of an earlier import."
@@ -38,6 +40,20 @@ def run(options: Namespace) -> None:
     ]
     for dataset in datasets * bool(options.metadata):
         operations.join_metadata(dataset, Path(Original.at(options.metadata).path), options.key)
+    return datasets
+
+
+def cut_networks(options: Namespace, find: Callable[[User | None, Recipe], list[Dataset]]) -> None:
+    """With the options of a recipe, from the datasets that `find` gives."""
+    terminal.check_outputs(options.output)
+    recipe = _recipe(options, owner := terminal.find_user(options.user))
+    datasets = find(owner, recipe)
+    if options.trace:
+        for step, outcome, rule in Naming(operations.with_declared(recipe, datasets)).trace(
+            options.trace
+        ):
+            print(f"{step:<11} {outcome}{f'  ({rule})' * bool(rule)}")
+        return
     cut = operations.cut(
         datasets,
         recipe,
@@ -111,9 +127,7 @@ def _recipe(options: Namespace, owner: User | None) -> Recipe:
     chosen: dict[str, Any] = terminal.chosen(options, Recipe) | (
         {"one_harvest": False} if options.every_harvest else {}
     )
-    recipe = replace(usual, **chosen, filters=(*usual.filters, *map(_filter, options.where)))
-    recipe.check()
-    return recipe
+    return replace(usual, **chosen, filters=(*usual.filters, *map(_filter, options.where)))
 
 
 def _filter(text: str) -> Filter:

@@ -70,6 +70,11 @@ def find_user(name: str | None) -> User | None:
     raise InputError(f"There is no user called “{name}”.")
 
 
+def check_delay(delay: float | None) -> None:
+    if delay is not None and not 0 <= delay <= 3600:
+        raise InputError("--delay must be a number of seconds from 0 to 3600.")
+
+
 def check_outputs(paths: Sequence[Path]) -> None:
     """Refuse now what could not be written at the end."""
     for path in paths:

@@ -5,12 +5,17 @@ from collections.abc import Callable
 from django.utils.module_loading import import_string
 
 _runners: dict[str, str] = {}
+_nouns: dict[str, str] = {}
 _chores: list[str] = []
 
 
-def register(kind: str, runner: str) -> None:
+def register(kind: str, runner: str, *, noun: str = "") -> None:
     """`runner` is the dotted path of a function that takes a `running.Work`."""
-    _runners[kind] = runner
+    _runners[kind], _nouns[kind] = runner, noun or kind
+
+
+def noun(kind: str) -> str:
+    return _nouns[kind]
 
 
 def runner(kind: str) -> Callable[..., None]:

@@ -93,7 +93,7 @@ def cancel(jobs: QuerySet[Job]) -> None:
 
 
 def resume(job: Job) -> None:
-    stopped = Job.objects.filter(pk=job.pk, state__in=(Job.State.FAILED, Job.State.CANCELLED))
+    stopped = Job.objects.filter(pk=job.pk, state__in=Job.STOPPED)
     with alone():
         stopped.update(state=Job.State.QUEUED, detached=False, mishaps=0, error="", ended=None)
 

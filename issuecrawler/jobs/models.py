@@ -5,6 +5,8 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from . import kinds
+
 
 class Job(models.Model):
     class State(models.TextChoices):
@@ -19,6 +21,7 @@ class Job(models.Model):
         SHORT = "short"  # somebody is waiting, so it does not stand behind crawls
 
     ACTIVE = (State.QUEUED, State.RUNNING)
+    STOPPED = (State.FAILED, State.CANCELLED)
 
     kind = models.CharField(max_length=20)
     queue = models.CharField(max_length=10, choices=Queue, default=Queue.LONG)
@@ -28,6 +31,7 @@ class Job(models.Model):
     )
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     detached = models.BooleanField(default=False)  # a command runs it, and no server takes it over
+    is_routine = models.BooleanField(default=False)  # nobody waits to hear of its end
     token = models.CharField(max_length=32, blank=True)  # of the worker that holds the lease
     lease_until = models.DateTimeField(null=True)
     mishaps = models.PositiveSmallIntegerField(default=0)  # times that its worker vanished
@@ -66,7 +70,7 @@ class Job(models.Model):
 
     @property
     def noun(self) -> str:
-        return "crawl" if self.kind == "past" else self.kind
+        return kinds.noun(self.kind)
 
     @property
     def is_active(self) -> bool:
@@ -74,7 +78,7 @@ class Job(models.Model):
 
     @property
     def is_stopped(self) -> bool:
-        return self.state in (self.State.FAILED, self.State.CANCELLED)
+        return self.state in self.STOPPED
 
     @property
     def step(self) -> dict[str, Any] | None:

@@ -21,6 +21,7 @@ def announce_ends() -> None:
         return
     ended = Job.objects.filter(
         is_announced=False,
+        is_routine=False,
         ended__gt=timezone.now() - FRESH,
         state__in=(Job.State.DONE, Job.State.FAILED),
         queue=Job.Queue.LONG,

@@ -29,7 +29,9 @@ def lobby(request: Request) -> HttpResponse:
     jobs = Job.objects.filter(queue=Job.Queue.LONG).select_related("owner")
     mine = privileges.own(request.user, jobs)
     active = mine.filter(state__in=Job.ACTIVE)
-    recent = mine.filter(~Q(state__in=Job.ACTIVE), ended__gt=timezone.now() - RECENT)
+    recent = mine.filter(
+        ~Q(state__in=Job.ACTIVE), is_routine=False, ended__gt=timezone.now() - RECENT
+    )
     context = {
         "active": _with_places(list(active.order_by("-state", "pk"))),
         "recent": recent.order_by("-ended")[:MAX_RECENT],

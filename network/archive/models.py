@@ -37,7 +37,7 @@ class Viewable(models.Model):
     @property
     def look(self) -> dict[str, str]:
         """How its map is drawn unless asked otherwise."""
-        return {}
+        return {"map": "cluster", "colour": "community"} if self.source == "words" else {}
 
     @property
     def is_upload(self) -> bool:

@@ -1,16 +1,13 @@
 """The jobs: a crawl, and a check of starting points."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict
 from typing import Any
 
 import pyarrow as pa
-from django.conf import settings as site
 from django.utils import timezone
 
 from issuecrawler.jobs.models import Job
-from issuecrawler.jobs.running import JobFailed, Work
+from issuecrawler.jobs.running import Work
 from network.archive import saving
 from network.archive.models import SavedNetwork
 from network.method import checkup
@@ -19,13 +16,11 @@ from network.method.colink import Findings
 from network.method.reading import Reader
 from network.method.settings import MAX_STARTS, Settings
 from network.method.tabulation import summarise, tabulate
-from network.web.client import RouteError
-from network.web.crawler import Crawler, MemoryStore, Store
-from network.web.route import Route
+from network.web.crawler import Crawler, MemoryStore
 
 from . import scheduling
 from .models import Crawl, Draft
-from .politeness import SharedLanes
+from .routing import routed
 from .store import PageStore
 
 
@@ -39,8 +34,8 @@ def run_crawl(work: Work) -> None:
     store = PageStore(crawl, work.lease)
     if crawl.reuses:
         store.copy_from(crawl.reuses)
-    with _crawler(work, store, delay=crawl.delay, is_demo=crawl.is_demo) as crawler:
-        findings = crawler.crawl(
+    with routed(work, delay=crawl.delay, is_demo=crawl.is_demo) as (route, lanes):
+        findings = Crawler(route, store, lanes).crawl(
             [parse(url) for url in crawl.starts],
             Settings.from_json(crawl.settings),
             report=lambda so_far: work.report(lambda: _progress(so_far)),
@@ -78,31 +73,8 @@ def run_check(work: Work) -> None:
                 Draft.objects.filter(pk=draft.pk).update(verdicts=draft.verdicts)
         return [reader.web.lacking]
 
-    with _crawler(work, store, is_demo=draft.is_demo) as crawler:
-        crawler.supply(reader, lacking)
-
-
-@contextmanager
-def _crawler(
-    work: Work, store: Store, *, delay: float | None = None, is_demo: bool = False
-) -> Iterator[Crawler]:
-    route = Route(
-        delay=site.DELAY if delay is None else delay,
-        proxy=site.PROXY,
-        allow_private=site.ALLOW_PRIVATE,
-        contact=site.CONTACT or site.SITE_URL,
-        ca_bundle=site.CA_BUNDLE,
-    )
-    try:
-        if is_demo:
-            from network.web.demo.server import demo_route
-
-            with demo_route(route) as demo:
-                yield Crawler(demo, store)
-        else:
-            yield Crawler(route, store, SharedLanes(work.lease, route.delay))
-    except RouteError as error:
-        raise JobFailed(str(error)) from error
+    with routed(work, is_demo=draft.is_demo) as (route, lanes):
+        Crawler(route, store, lanes).supply(reader, lacking)
 
 
 def _progress(findings: Findings) -> dict[str, Any]:

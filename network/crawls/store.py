@@ -55,4 +55,5 @@ class PageStore:
 
 
 def _pack(page: Page) -> bytes:
-    return zlib.compress(json.dumps(page._asdict(), separators=(",", ":")).encode(), 1)
+    values = dict(zip(Page._fields[:-1], page, strict=False))
+    return zlib.compress(json.dumps(values, separators=(",", ":")).encode(), 1)

@@ -10,5 +10,5 @@ class DatasetsConfig(AppConfig):
     def ready(self) -> None:
         kinds.register("import", "network.datasets.running.run_import")
         kinds.register("cut", "network.datasets.running.run_cut")
-        kinds.register("past", "network.datasets.running.run_past_crawl")
+        kinds.register("past", "network.datasets.running.run_past_crawl", noun="crawl")
         evidence.ELSEWHERE["dataset"] = "network.datasets.views.checking.rows_of_edge"

@@ -90,15 +90,16 @@ def import_files(
         from .captures import import_archives
 
         files |= import_archives(archives, folder, tell)
-    described: list[Json] = [
-        files[number] | {"name": original.name} for number, original in enumerate(originals)
-    ]
-    return parts.totals([part for file in described for part in file["parts"]]) | {
+    return contents_of([files[n] | {"name": one.name} for n, one in enumerate(originals)])
+
+
+def contents_of(files: list[Json]) -> Json:
+    return parts.totals([part for file in files for part in file["parts"]]) | {
         "format": FORMAT_VERSION,
-        "files": described,
-        "rows": sum(file["rows"] for file in described),
-        "columns": {title: name for file in described for title, name in file["columns"].items()},
-        "roles": sorted({role for file in described for role in file["roles"]}),
+        "files": files,
+        "rows": sum(file["rows"] for file in files),
+        "columns": {title: name for file in files for title, name in file["columns"].items()},
+        "roles": sorted({role for file in files for role in file["roles"]}),
     }
 
 

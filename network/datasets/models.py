@@ -42,6 +42,11 @@ class Dataset(models.Model):
         return site.DATA_DIR / "datasets" / self.folder
 
     @property
+    def declared_file(self) -> Path:
+        """The actors that it declares itself, as JSON, if its contents say that it does."""
+        return self.path / "declared.json"
+
+    @property
     def state(self) -> str:
         return "ready" if self.contents else self.job.state if self.job else "waiting"
 
@@ -71,6 +76,8 @@ class Cut(models.Model):
     datasets = models.ManyToManyField(Dataset, related_name="cuts")
     dataset_ids = models.JSONField()  # in order, and whether or not they still exist
     recipe = models.JSONField()
+    # How many of the recipe's declared actors, which are its last, the datasets brought.
+    brought = models.PositiveIntegerField(default=0)
     folder = models.CharField(max_length=32, default=new_folder)
     ledger = models.JSONField(null=True)
 

@@ -1,8 +1,10 @@
 """Making datasets, cuts and crawls of the past, for the site, the API and the command line."""
 
+import json
 import shutil
 import tempfile
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -15,7 +17,8 @@ from issuecrawler.accounts import privileges
 from issuecrawler.accounts.models import User
 from issuecrawler.jobs.models import Job
 from network.formats.text import printable
-from network.method.addresses import Address
+from network.method.actors import Declared
+from network.method.addresses import Address, parse_typed
 from network.method.errors import InputError
 from network.method.harvester import check_starts
 from network.method.recipes import Recipe
@@ -133,7 +136,23 @@ def permit(user: User, recipe: Recipe) -> None:
         privileges.require(user, privileges.Privilege.CHANGE_SETTINGS)
 
 
-@transaction.atomic
+def with_declared(recipe: Recipe, datasets: Sequence[Dataset]) -> Recipe:
+    """And the actors that datasets declare themselves, less any prefix that is taken."""
+    files = [one.declared_file for one in datasets if (one.contents or {}).get("declared")]
+    if not files:
+        return recipe
+    declared = list(recipe.declared)
+    taken = {parse_typed(prefix).key for actor in declared for prefix in actor.prefixes}
+    for file in files:
+        for actor in map(Declared.from_json, json.loads(file.read_bytes())):
+            keys = {parse_typed(prefix).key: prefix for prefix in actor.prefixes}
+            if next(iter(keys)) not in taken:
+                free = tuple(prefix for key, prefix in keys.items() if key not in taken)
+                declared.append(replace(actor, prefixes=free))
+                taken.update(keys)
+    return replace(recipe, declared=tuple(declared))
+
+
 def cut(
     datasets: Sequence[Dataset],
     recipe: Recipe,
@@ -143,22 +162,24 @@ def cut(
     save_as: str = "",
     detached: bool = False,
 ) -> Cut:
-    recipe.check()
+    (whole := with_declared(recipe, datasets)).check()
     for one in map(source, datasets):
         for test in recipe.filters:
             ColumnFilter(test, one)
     title = printable(title).strip() or listed([dataset.title for dataset in datasets], most=2)
-    job = Job.objects.create(kind="cut", title=title[:200], owner=owner, detached=detached)
-    new = Cut.objects.create(
-        job=job,
-        recipe=recipe.to_json(),
+    new = Cut(
+        recipe=whole.to_json(),
+        brought=len(whole.declared) - len(recipe.declared),
         dataset_ids=list(dict.fromkeys(one.pk for one in datasets)),
     )
-    new.datasets.set(datasets)
-    if save_as:
-        SavedRecipe.objects.update_or_create(
-            owner=owner, title=save_as[:200], defaults={"values": new.recipe}
-        )
+    with transaction.atomic():
+        new.job = Job.objects.create(kind="cut", title=title[:200], owner=owner, detached=detached)
+        new.save()
+        new.datasets.set(datasets)
+        if save_as:
+            SavedRecipe.objects.update_or_create(
+                owner=owner, title=save_as[:200], defaults={"values": recipe.to_json()}
+            )
     return new
 
 

@@ -97,6 +97,10 @@ def write(path: Path, table: pa.Table, *, plain: Iterable[str] = _DISTINCT) -> N
 def write_links(path: Path, links: pa.Table) -> Json:
     """Write a part, and say what it holds."""
     write(path, links)
+    return described(path, links)
+
+
+def described(path: Path, links: pa.Table) -> Json:
     names = links.column_names
     kinds = pc.value_counts(links["kind"]).to_pylist() if "kind" in names else []
     days = pc.min_max(links["date"]).as_py().values() if "date" in names else ()

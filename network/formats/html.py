@@ -22,8 +22,19 @@ _REFRESH = re.compile(r"""\s*(\d{1,9})[\d.]*\s*[;,\s]\s*(?:url\s*=\s*)?(['"]?)(.
 _MODIFIED = {"article:modified_time", "og:updated_time", "dcterms.modified", "dc.date.modified"}
 _MODIFIED |= {"datemodified", "last-modified"}
 _MODIFIED_IN_JSON = re.compile(r'"dateModified"\s*:\s*"([^"]{10,40})"')
+_STRAY_END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
+_FEED_TYPE = re.compile(
+    r"(application|text)/((rss|atom|rdf|feed)\+(xml|json)|xml[ ;]|json (?!.*wp-json).*feed)", re.I
+)
+_COMMENTS_ADDRESS = re.compile(r"[^/][/=_-]comments?([/._-](feed|rss|atom|default|xml)|/?$)", re.I)
+_COMMENTS_TITLE = re.compile(
+    r"comments? (feed|rss|on|for)\b|[-»:|(]\s*comments\W*$|^comments$|kommentar-feed|reacties feed"
+    r"|flux des commentaires|(feed|rss) de (los )?coment[aá]rios|feed dei commenti",
+    re.IGNORECASE,
+)
 _visible_text = etree.XPath(
-    "//body//text()[not(ancestor::script|ancestor::style|ancestor::noscript)]", smart_strings=False
+    "//text()[not(ancestor::script|ancestor::style|ancestor::noscript|ancestor::title)]",
+    smart_strings=False,
 )
 _EMBEDS = (
     "img",
@@ -66,6 +77,27 @@ def read_html(body: bytes, url: str, content_type: str = "", *, embeds: bool = F
     return document
 
 
+def parse_html(text: str) -> etree._Element | None:
+    """The whole of a page or a fragment, whatever stray end tags it has."""
+    return etree.fromstring(_STRAY_END.sub("", text).encode(errors="replace"), _PARSER)
+
+
+def offered_feeds(root: etree._Element, base: str) -> list[str]:
+    """The feeds that a page names for its posts, in its own order. Those of comments are not."""
+    offers = (
+        (resolved(link.get("href").strip(), base), link.get("title", ""))
+        for link in root.iter("link")
+        if "alternate" in link.get("rel", "").lower().split()
+        and link.get("href")
+        and _FEED_TYPE.match(f"{link.get('type', '').strip()} {link.get('href')}")
+    )
+    return [
+        url
+        for url, title in offers
+        if not _COMMENTS_ADDRESS.search(url) and not _COMMENTS_TITLE.search(title)
+    ]
+
+
 def resolved(link: str, base: str) -> str:
     """A link made absolute. One that cannot be stays as it is."""
     if link.startswith(("http://", "https://")):
@@ -100,7 +132,7 @@ def _collect(document: Document, root: etree._Element) -> None:
             if element.tag not in ("a", "area"):
                 others.append(element)
             elif (link := element.get("href")) is not None:
-                links.append((link, _words(element)))
+                links.append((link, anchor_text(element)))
     bases, titles, scripted = [], [], False
     for element in others:
         match element.tag:
@@ -119,7 +151,7 @@ def _collect(document: Document, root: etree._Element) -> None:
                 scripted = True
     if bases and can_ada.can_parse(bases[0], document.base):
         document.base = resolved(bases[0], document.base)
-    document.title = _words(titles[0]) if titles else ""
+    document.title = anchor_text(titles[0]) if titles else ""
     if scripted and not document.frames and all(link[:1] in "#" for link, _ in links):
         document.is_shell = len("".join("".join(_visible_text(root)).split())) < 150
 
@@ -147,7 +179,7 @@ def _read_meta(document: Document, meta: etree._Element) -> None:
         document.modified = document.modified or _date(content)
 
 
-def _words(element: etree._Element) -> str:
+def anchor_text(element: etree._Element) -> str:
     if len(element):
         text = etree.tostring(element, method="text", encoding="unicode", with_tail=False)
         if not text.strip():

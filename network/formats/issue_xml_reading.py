@@ -13,7 +13,16 @@ from network.method.actors import Declared
 from network.method.addresses import parse
 from network.method.errors import InputError
 from network.method.graphs import Graph, web_address
-from network.method.result import SCHEMAS, About, PassSummary, Result, Role, as_table, in_batches
+from network.method.result import (
+    SCHEMAS,
+    SOURCES,
+    About,
+    PassSummary,
+    Result,
+    Role,
+    as_table,
+    in_batches,
+)
 from network.method.settings import Settings
 
 from . import xml_reading as reading
@@ -265,7 +274,7 @@ def _extended(about: About, root: Element, network: Element) -> About:
     source = network.get("source")
     return replace(
         about,
-        source=source if source in ("crawl", "demo", "dataset", "past") else "upload",
+        source=source if source in SOURCES else "upload",
         settings=_settings(about.settings, root, network.find("Method")),
         version=network.get("software", "")[:20],
         least_threshold=_whole(network, "least_threshold", default=0),

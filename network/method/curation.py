@@ -93,7 +93,7 @@ def _actors(result: Result, regrouping: Regrouping, recount: Recount) -> pa.Tabl
         authority, pages, page = recount.standings.get(name, Standing())
         row |= {"authority": authority, "citing_pages": pages}
         row["citing_actors"] = recount.citing_actors[name]
-        if result.about.source != "upload" and (authority or name in regrouping.regrouped):
+        if result.about.has_voices and (authority or name in regrouping.regrouped):
             row["page"] = page or row["home"]
         # Actors that were read can come to be co-linked together, though none was alone.
         is_colinked = result.about.is_colink and authority >= result.about.least_threshold

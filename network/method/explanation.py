@@ -62,7 +62,7 @@ def _why_not_core(network: Network, actor: dict[str, Any]) -> str:
     result, name, authority = network.result, actor["name"], actor["authority"]
     if actor["role"] == Role.CORE:
         return f"Its authority of {authority} is below the threshold of {network.threshold}."
-    if result.about.source != "upload" and "rankings" not in result.evidence:
+    if result.about.has_voices and "rankings" not in result.evidence:
         return f"It is not in the core. Its authority is {authority}."
     rankings = result.select("rankings", lambda batch: pc.equal(batch["actor"], name))
     fates = dict(tuples(rankings, "iteration", "fate"))
@@ -124,6 +124,8 @@ def _never_cited(network: Network, lookup: Lookup, address: Address) -> list[str
     about, actors = network.about, network.result.actors
     if about.source == "dataset":
         return ["No link that the recipe kept leads to it or from it. Its trace shows more."]
+    if about.source == "words":
+        return ["It is not among the keywords."]
     if network.is_upload or about.source == "upload" or not about.settings:
         return ["It is not in the uploaded file."]
     if "pages" not in network.result.evidence:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .addresses import Address
 
@@ -55,6 +55,7 @@ class Page(NamedTuple):
     title: str = ""
     modified: int | None = None  # seconds since 1970, as is `fetched`
     fetched: int | None = None
+    reply: Any = None  # as the server gave it, for those who ask for that. It is never stored
 
 
 # Gives a page, or None if it has yet to be fetched.

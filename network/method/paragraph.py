@@ -63,6 +63,12 @@ def _origin(network: Network) -> str:
             f"The network ({span(about)}) was cut from {about.dataset} with {software}. The recipe "
             f"was: {about.how}. An actor’s authority is the number of other voices that link to it."
         )
+    if about.source == "words":
+        return (
+            f"The network ({span(about)}) joins keywords that appear in the same blog posts, and "
+            f"was made with {software} from {about.how}. An edge’s weight is the number of posts "
+            "with both words, and a word’s authority is its number of edges."
+        )
     if about.source == "past":
         return (
             f"The network was located with {software} from "

@@ -18,6 +18,8 @@ from .settings import Settings
 
 _TEXT, _COUNT, _MOMENT = pa.string(), pa.int64(), pa.timestamp("ms", "UTC")
 
+# "past" is a crawl of a dataset, and "words" a network of the keywords in blog posts.
+SOURCES = ("crawl", "demo", "upload", "dataset", "past", "words")
 ENDS = ["source", "target"]
 
 SCHEMAS = {
@@ -124,7 +126,7 @@ class NearMiss:
 
 @dataclass(frozen=True)
 class About:
-    source: str  # "crawl", "demo", "upload", "dataset", or "past" for a crawl of a dataset
+    source: str  # one of `SOURCES`
     settings: Settings | None  # None where a file does not say how it was made
     starts: list[str]
     started: datetime
@@ -148,6 +150,11 @@ class About:
     def is_colink(self) -> bool:
         """Whether authority is that of a last iteration, and not simply of all the links."""
         return self.least_threshold > 0
+
+    @property
+    def has_voices(self) -> bool:
+        """Whether its nodes are actors by the actor rule, and not just names."""
+        return self.source not in ("upload", "words")
 
     @property
     def decisions(self) -> int:

@@ -5,6 +5,7 @@ import socket
 import ssl
 import threading
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
@@ -26,6 +27,7 @@ from .route import Route
 
 HTML_TYPES = ("text/html", "application/xhtml+xml", "")
 REDIRECTS = (301, 302, 303, 307, 308)
+_NO_TEXT = ("image/", "audio/", "video/", "font/", "application/pdf", "application/zip")
 _CHUNK = 1 << 18
 _MAX_OTHER_BYTES = 1 << 16  # of an error page or a redirect's body
 
@@ -67,6 +69,10 @@ class Reply:
 def is_html(headers: urllib3.HTTPHeaderDict) -> bool:
     kind = headers.get("Content-Type", "").replace(",", ";").partition(";")[0]
     return kind.strip().lower() in HTML_TYPES
+
+
+def _may_be_text(headers: urllib3.HTTPHeaderDict) -> bool:
+    return not headers.get("Content-Type", "").lower().startswith(_NO_TEXT)
 
 
 @dataclass(slots=True, eq=False)
@@ -174,8 +180,10 @@ class Client:
         self._closed.set()
         self._adapter.close()
 
-    def get(self, url: str, cookies: CookieJar | None = None, *, any_type: bool = False) -> Reply:
-        """Ask for a page. The body of a file is not downloaded, unless `any_type`."""
+    def get(
+        self, url: str, cookies: CookieJar | None = None, headers: Mapping[str, str] | None = None
+    ) -> Reply:
+        """Ask for a page. Only HTML is downloaded, unless `headers` are given: then any text is."""
         now, route = time.monotonic(), self.route
         guarded = not (route.allow_private or route.proxy)
         exchange = _current.exchange = _Exchange(guarded, now + route.total_seconds, now)
@@ -183,7 +191,7 @@ class Client:
         try:
             if route.proxy and not route.allow_private:
                 guard.check_name(url.split("/", 3)[2].partition(":")[0])
-            reply = self._exchange(url, cookies, any_type, exchange)
+            reply = self._exchange(url, cookies, headers, exchange)
         except guard.NotPublic as refusal:
             raise Fault(str(refusal), connecting=True, lasting=True) from None
         except (requests.RequestException, exceptions.HTTPError, OSError) as error:
@@ -196,10 +204,18 @@ class Client:
         return reply
 
     def _exchange(
-        self, url: str, cookies: CookieJar | None, any_type: bool, exchange: _Exchange
+        self,
+        url: str,
+        cookies: CookieJar | None,
+        headers: Mapping[str, str] | None,
+        exchange: _Exchange,
     ) -> Reply:
         request: Any = requests.PreparedRequest()
-        request.method, request.url, request.headers = "GET", url, dict(self._headers)
+        request.method, request.url, request.headers = (
+            "GET",
+            url,
+            {**self._headers, **(headers or {})},
+        )
         if cookies and (header := get_cookie_header(cookies, request)):
             request.headers["Cookie"] = header
         raw: Any = self._adapter.send(request, stream=True, timeout=self._timeout)  # type: ignore[arg-type]
@@ -210,7 +226,8 @@ class Client:
                 extract_cookies_to_jar(cookies, request, raw)
             most = _MAX_OTHER_BYTES
             if raw.status == 200:
-                most = self.route.max_bytes if any_type or is_html(raw.headers) else 0
+                is_wanted = is_html if headers is None else _may_be_text
+                most = self.route.max_bytes if is_wanted(raw.headers) else 0
             body, cut_off = _read(raw, most)
         finally:
             exchange.socket = exchange.socket and False  # it may be another thread's from here on

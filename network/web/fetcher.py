@@ -4,7 +4,7 @@ import heapq
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import count
 from types import TracebackType
 from typing import Self
@@ -20,6 +20,8 @@ from .route import Route
 # This many threads keep a processor busy. More are added only while it is idle, for slow hosts.
 BUSY_THREADS, MAX_THREADS = 24, 128
 TRADE_SECONDS = 0.2
+# Of replies that wait to be collected. Past this, no request is begun.
+MAX_WAITING_BYTES = 8_000_000
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +47,7 @@ class Fetcher:
         self._serial = count()
         self._taken: set[str] = set()  # begun, and not yet collected
         self._arrived: dict[str, Page] = {}
+        self._waiting_bytes = 0
         self._pauses: dict[str, float] = {}
         self._paused: set[str] = set()
         self._threads = self._working = 0
@@ -71,6 +74,11 @@ class Fetcher:
         return len(self._ready) < BUSY_THREADS // 2
 
     @property
+    def hosts(self) -> int:
+        """How many it remembers."""
+        return len(self._hosts)
+
+    @property
     def is_idle(self) -> bool:
         return not (self._working or self._ready or self._resting)
 
@@ -90,9 +98,18 @@ class Fetcher:
         if lacks_lanes:
             self._trade()
 
+    def add(self, address: Address, headers: Mapping[str, str]) -> None:
+        """Join the queue for a page's reply. A page is asked for once until it is collected."""
+        with self._lock:
+            if address.key not in self._taken:
+                self._taken.add(address.key)
+                self._queue(Errand(address, address, headers))
+                self._work.notify()
+
     def collect(self, seconds: float) -> dict[str, Page]:
         """The pages that arrive within some time, by key. It returns early if all work is done."""
-        self._drained.wait(seconds)
+        if self._waiting_bytes < MAX_WAITING_BYTES:
+            self._drained.wait(seconds)
         self._drained.clear()
         if self._error:
             raise self._error
@@ -101,7 +118,11 @@ class Fetcher:
         with self._lock:
             arrived, self._arrived = self._arrived, {}
             self._taken -= arrived.keys()
-            self._add_threads()
+            if self._waiting_bytes >= MAX_WAITING_BYTES:
+                self._work.notify_all()
+            else:
+                self._add_threads()
+            self._waiting_bytes = 0
         return arrived
 
     def _trade(self) -> None:
@@ -135,6 +156,13 @@ class Fetcher:
             self._lanes[name] = Lane(name, held=self._leases is None)
         return self._lanes[name]
 
+    def _queue(self, errand: Errand) -> None:
+        lane = self._lane(errand.at)
+        was_idle = not lane.has_work
+        lane.begun.append(errand)
+        if was_idle:
+            self._schedule(lane)
+
     def _reschedule(self) -> None:
         self._ready, self._resting = [], []
         for lane in self._lanes.values():
@@ -166,7 +194,7 @@ class Fetcher:
             now = time.monotonic()
             while self._resting and self._resting[0][0] <= now:
                 self._schedule(heapq.heappop(self._resting)[2])
-            if self._ready:
+            if self._ready and self._waiting_bytes < MAX_WAITING_BYTES:
                 lane = heapq.heappop(self._ready)[2]
                 if not lane.is_free:
                     continue
@@ -203,13 +231,11 @@ class Fetcher:
         earliest = self._resting[0][0] if self._resting else None
         if page:
             self._arrived[errand.wanted.key] = page
-        elif (onward := self._lane(errand.at)) is lane:
+            self._waiting_bytes += len(page.reply.body) if page.reply else 0
+        elif self._lane(errand.at) is lane:
             lane.begun.appendleft(errand)
         else:
-            was_idle = not onward.has_work
-            onward.begun.append(errand)
-            if was_idle:
-                self._schedule(onward)
+            self._queue(errand)
         self._schedule(lane)
         if earliest is not None and self._resting[0][0] < earliest:
             self._work.notify_all()  # the timekeeper's alarm is set too late

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from http.cookiejar import CookieJar
 
@@ -24,6 +24,7 @@ class Errand:
 
     wanted: Address
     at: Address
+    headers: Mapping[str, str] | None = None  # with these, its page has the reply and no links
     hops: list[str] = field(default_factory=list)
     cookies: CookieJar = field(default_factory=CookieJar)
     attempts: int = 0
@@ -65,7 +66,7 @@ class Host:
             return None
         started = time.monotonic()
         try:
-            reply = self._client.get(url, errand.cookies)
+            reply = self._client.get(url, errand.cookies, errand.headers)
         except Fault as fault:
             self.not_before = started + self._delay
             return self._after_fault(errand, origin, fault)
@@ -75,7 +76,8 @@ class Host:
             return None
         if reply.status == 200:
             self._origin = self._origin if self._is_alive(self._origin) else origin
-        return self._arrive(errand, replies.to_page(reply, url))
+        read = replies.to_page if errand.headers is None else replies.to_unread_page
+        return self._arrive(errand, read(reply, url))
 
     def _is_alive(self, origin: str) -> bool:
         return bool(origin) and self._strikes[origin] <= self._route.retries

@@ -71,6 +71,13 @@ def to_page(reply: Reply, url: str, document: Document | None = None) -> Page:
     )
 
 
+def to_unread_page(reply: Reply, url: str) -> Page:
+    """For those who read the body themselves. "Not modified" is an answer too."""
+    if reply.status in (200, 304):
+        return Page(url, Outcome.READ, base=url, reply=reply)
+    return to_page(reply, url)._replace(reply=reply)
+
+
 def _redirect(page: Page, location: str, base: str) -> Page:
     try:
         return page._replace(outcome=Outcome.REDIRECT, hops=[parse(location, base).url])

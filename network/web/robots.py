@@ -32,7 +32,7 @@ class Robots:
 def ask(client: Client, origin: str) -> tuple[Reply, str]:
     """The answer to a request for robots.txt, and the address at which it ended."""
     url = f"{origin}/robots.txt"
-    reply = client.get(url, any_type=True)
+    reply = client.get(url, headers={})
     for _ in range(MAX_REDIRECTS):
         if not reply.location:
             break
@@ -40,5 +40,5 @@ def ask(client: Client, origin: str) -> tuple[Reply, str]:
             url = parse(reply.location, url).url
         except Rejected:
             break
-        reply = client.get(url, any_type=True)
+        reply = client.get(url, headers={})
     return reply, url

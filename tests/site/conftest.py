@@ -5,9 +5,12 @@ from uuid import uuid4
 import pytest
 
 from issuecrawler.jobs import leases, running
+from network.blogs import operations as blog_operations
+from network.blogs.models import Collection
 from network.datasets import operations
 from network.datasets.importing import Original
 from network.datasets.models import Dataset
+from network.formats.blog_lists import read_seeds
 from network.method.actors import Declared
 from network.method.recipes import Recipe
 
@@ -61,3 +64,20 @@ def cut(user, work, imported):
         return networks if recipe.series else networks[0]
 
     return cut
+
+
+@pytest.fixture
+def collect(user, work):
+    """Collect the blogs in some text into the user's one collection, and give that."""
+
+    def collect(text="", **choices):
+        collection = Collection.objects.first() or Collection(owner=user, title="Study")
+        for name, value in choices.items():
+            setattr(collection, name, value)
+        blog_operations.collect(collection, read_seeds(text, "It").found)
+        work()
+        collection = Collection.objects.get(pk=collection.pk)
+        assert collection.job.state == "done", collection.job.error
+        return collection
+
+    return collect

@@ -12,6 +12,7 @@ from django.urls import URLResolver, get_resolver, resolve
 from issuecrawler.accounts import first_start, tokens
 from issuecrawler.accounts.models import Invitation, Level, Token, User
 from issuecrawler.api.base import api
+from network.blogs.models import Blog, Post
 from network.crawls import launching, scheduling
 from network.crawls.models import Draft
 from network.crawls.schedule_form import usual_values
@@ -19,6 +20,7 @@ from network.datasets.models import Dataset
 from network.method.addresses import parse
 from network.method.settings import Settings
 from network.public import publishing
+from tests.blogosphere import post, publish
 from tests.networks import WORKED_EXAMPLE, result_of
 
 ANYBODY = 0
@@ -50,6 +52,7 @@ READINGS = [
     "edge/?source=p.org&target=q.org",
 ]
 STARTS = ["a.org", "b.org"]
+BLOGS = {"title": "Blogs", "addresses": STARTS}
 RULES = [
     *rules(
         ANYBODY, ALL,
@@ -101,6 +104,19 @@ RULES = [
         ("POST /api/datasets/{dataset}/crawl", {"starts": STARTS}), ("POST /api/cuts", {"datasets": "{dataset}"}),
         "POST /api/jobs/{job}/resume",
     ),
+    *rules(
+        MAP_MAKER, ALL,
+        "GET /blogs/", "GET /blogs/new/", "POST /blogs/example/", "GET /api/blogs", ("POST /api/blogs", BLOGS),
+    ),
+    *rules(CARTOGRAPHER, ALL, ("POST /api/blogs", BLOGS | {"levels": 1}), ("POST /api/blogs", BLOGS | {"is_followed": True})),
+    *rules(
+        MAP_MAKER, OWNER,
+        *(f"GET /blogs/{{blogs}}/{page}" for page in ("", "settings/", "words/", "export/posts.csv", "delete/", "blogs/", "blog/{blog}/")),
+        *(f"GET /blogs/{{blogs}}/{page}" for page in ("without-feed/", "coverage/", "posts/", "posts/{post}/", "cited/", "cited/posts/", "candidates/")),
+        *(f"GET /api/blogs/{{blogs}}{page}" for page in ("", "/blogs", "/posts", "/cited/sites", "/export/blogs/opml")),
+        "POST /blogs/{blogs}/collect/", "POST /blogs/{blogs}/cut/", ("POST /api/blogs/{blogs}", BLOGS), "DELETE /api/blogs/{blogs}",
+        "POST /api/blogs/{blogs}/dataset", ("POST /api/blogs/{blogs}/words", {"size": 9}),
+    ),
     *rules(PUBLISHER, OWNER, "POST /archive/{public}/atlas/add/"),
     *rules(
         ADMINISTRATOR, ALL,
@@ -133,6 +149,14 @@ def things(user, save, request):
     ):
         owned["cut"] = request.getfixturevalue("cut")("Source,Target\na.org,b.org")
         owned["dataset"] = Dataset.objects.get()
+    if not hasattr(request.node, "callspec") or "{blogs}" in request.node.name:
+        publish(
+            request.getfixturevalue("web"),
+            "http://a.org",
+            [post("http://a.org", 1, "http://b.org")],
+        )
+        owned["blogs"] = request.getfixturevalue("collect")("http://a.org")
+        owned |= {"blog": Blog.objects.get(), "post": Post.objects.get()}
     invitation = Invitation.objects.create(title="Class", last_day=date.max)
     return {name: thing.pk for name, thing in owned.items()} | {"invitation": invitation}
 

@@ -46,6 +46,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("detached", models.BooleanField(default=False)),
+                ("is_routine", models.BooleanField(default=False)),
                 ("token", models.CharField(blank=True, max_length=32)),
                 ("lease_until", models.DateTimeField(null=True)),
                 ("mishaps", models.PositiveSmallIntegerField(default=0)),

@@ -62,6 +62,7 @@ class Migration(migrations.Migration):
                 ),
                 ("dataset_ids", models.JSONField()),
                 ("recipe", models.JSONField()),
+                ("brought", models.PositiveIntegerField(default=0)),
                 (
                     "folder",
                     models.CharField(default=network.datasets.models.new_folder, max_length=32),

@@ -86,5 +86,6 @@ def rows_of_edge(
     return {
         "template": "datasets/rows.html",
         "rows": rows,
+        "are_posts": all("cited" in row for row in rows),
         "page": Paginator(range(total), PAGE_ROWS).get_page(number),
     }

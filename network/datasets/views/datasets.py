@@ -147,7 +147,7 @@ def _starting_point(request: Request) -> dict[str, Any]:
         (Declared((name,)) for name in request.GET.getlist("actor")),
     )
     return {
-        "recipe": replace(recipe, declared=(*recipe.declared, *more)),
+        "recipe": replace(recipe, declared=(*recipe.declared[: -earlier.brought or None], *more)),
         "ids": earlier.dataset_ids,
         "title": earlier.job.title,
     }

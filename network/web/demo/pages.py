@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from network.method.actors import Declared
 
-_DATA = tomllib.loads((Path(__file__).parent / "organisations.toml").read_text(encoding="utf-8"))
-TITLE: str = _DATA["title"]
-STARTS = [f"http://{name}.example/links" for name in _DATA["starts"]]
+DATA = tomllib.loads((Path(__file__).parent / "organisations.toml").read_text(encoding="utf-8"))
+TITLE: str = DATA["title"]
+STARTS = [f"http://{name}.example/links" for name in DATA["starts"]]
 _PATHS = ("/", "/barrage", "/links", "/news", "/about")
 
 
@@ -24,12 +24,12 @@ class Organisation(NamedTuple):
     town: str = ""
 
 
-ORGANISATIONS = [Organisation(*row) for row in _DATA["national"]] + [
+ORGANISATIONS = [Organisation(*row) for row in DATA["national"]] + [
     Organisation(
         name.format(town.lower().replace(" ", "")), title.format(town), category, camp, fame, town
     )
-    for town in _DATA["towns"]
-    for name, title, category, camp, fame in _DATA["local"]
+    for town in DATA["towns"]
+    for name, title, category, camp, fame in DATA["local"]
 ]
 DECLARED = tuple(
     Declared((f"http://{one.name}.example",), one.title, one.category, {"camp": one.camp})
@@ -42,11 +42,11 @@ def answer(host: str, path: str) -> tuple[int, str, str]:
     """The status, content type and body for an address."""
     one = _BY_HOST.get(host)
     if one and path == "/robots.txt":
-        closed = "/" if one.name in _DATA["refuse_crawlers"] else "/members/"
+        closed = "/" if one.name in DATA["refuse_crawlers"] else "/members/"
         return 200, "text/plain", f"User-agent: *\nDisallow: {closed}\n"
-    if not one or path not in _PATHS or one.name in _DATA["gone"]:
+    if not one or path not in _PATHS or one.name in DATA["gone"]:
         return 404, "text/html", "<title>Not found</title>"
-    if one.name in _DATA["need_javascript"]:
+    if one.name in DATA["need_javascript"]:
         return 200, "text/html", '<div id="root"></div><script src="/app.js"></script>'
     return 200, "text/html", _render(one, path)
 

@@ -9,7 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 from ..route import Route
-from . import pages
+from . import blogs, pages
 
 # Short enough to wait for, and long enough to watch.
 DELAY = 0.4
@@ -21,7 +21,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         url = urlsplit(self.path)
-        status, kind, text = pages.answer(url.hostname or "", url.path)
+        place = url.hostname or "", url.path
+        status, kind, text = blogs.answer(*place, url.query) or pages.answer(*place)
         body = text.encode()
         self.send_response(status)
         self.send_header("Content-Type", f"{kind}; charset=utf-8")

@@ -1,0 +1,1 @@
+"""Blog collections: feeds, their posts, and the networks of their links and words."""

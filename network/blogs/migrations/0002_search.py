@@ -1,0 +1,37 @@
+"""The index of the words in posts.
+
+SQLite drops the triggers whenever Django remakes the table, so a migration that alters `Post` must
+make them again.
+"""
+
+from typing import Any
+
+from django.db import migrations
+
+_ADD = "INSERT INTO blogs_search (rowid, title, text) VALUES (new.id, new.title, new.text);"
+_REMOVE = """INSERT INTO blogs_search (blogs_search, rowid, title, text)
+             VALUES ('delete', old.id, old.title, old.text);"""
+STATEMENTS = {
+    "sqlite": [
+        """CREATE VIRTUAL TABLE blogs_search USING fts5(title, text, content=blogs_post,
+           content_rowid=id, columnsize=0, tokenize='unicode61 remove_diacritics 0')""",
+        f"CREATE TRIGGER post_added AFTER INSERT ON blogs_post BEGIN {_ADD} END",
+        f"CREATE TRIGGER post_removed AFTER DELETE ON blogs_post BEGIN {_REMOVE} END",
+        f"""CREATE TRIGGER post_edited AFTER UPDATE OF title, text ON blogs_post
+            BEGIN {_REMOVE} {_ADD} END""",
+    ],
+    "postgresql": [
+        """CREATE INDEX blogs_search ON blogs_post
+           USING gin (to_tsvector('simple', left(title || ' ' || text, 200000)))""",
+    ],
+}
+
+
+def make_index(apps: Any, editor: Any) -> None:
+    for statement in STATEMENTS[editor.connection.vendor]:
+        editor.execute(statement)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("blogs", "0001_initial")]
+    operations = [migrations.RunPython(make_index)]
