@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint wheel-check lock
+.PHONY: run test test-postgresql lint wheel-check lock
 
 run: .venv/run.stamp
 	@exec $(BIN)/issuecrawler serve $(if $(HOST),--host $(HOST)) $(if $(PORT),--port $(PORT))
 
 test: .venv/dev.stamp
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n 3 $(ARGS)
+
+# The whole suite again, less the tests that are on PostgreSQL anyway.
+test-postgresql: .venv/dev.stamp
+	TEST_DATABASE=postgresql $(BIN)/pytest -n 3 -m "not scaled" $(ARGS)
 
 lint: .venv/dev.stamp
 	$(BIN)/ruff check .

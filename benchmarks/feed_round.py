@@ -2,7 +2,8 @@
 
 Usage: python -m benchmarks.feed_round [FEEDS]
 
-The script stores each post, and finds no links. Both first meet every post as new, and then every
+The script stores each post with its links, and has no search index, robots.txt or rankings.
+Both first meet every post as new, and then every
 feed as unchanged.
 """
 
@@ -14,8 +15,10 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from urllib.parse import urljoin
 
 import feedparser
+import lxml.html
 import requests
 
 from network.web.fetcher import BUSY_THREADS
@@ -24,6 +27,11 @@ from . import feed_web
 from .commands import run
 
 FEEDS = int(sys.argv[1]) if sys.argv[1:] else 8500
+
+
+def body(entry: feedparser.FeedParserDict) -> tuple[str, str]:
+    links = lxml.html.fromstring(markup := entry.content[0].value).xpath("//a/@href")
+    return markup, " ".join(urljoin(entry.link, link) for link in links)
 
 
 def plain(folder: Path, proxy: str, tags: dict[str, str]) -> float:
@@ -36,17 +44,17 @@ def plain(folder: Path, proxy: str, tags: dict[str, str]) -> float:
         answer = own.session.get(url, headers=headers, proxies={"http": proxy})
         tags[url] = answer.headers["ETag"]
         entries = feedparser.parse(answer.content).entries if answer.content else []
-        return [(e.id, e.link, e.title, e.author, e.published, e.content[0].value) for e in entries]
+        return [(e.id, e.link, e.title, e.author, e.published, *body(e)) for e in entries]
 
     with (
         sqlite3.connect(folder / "plain.sqlite3") as database,
         ThreadPoolExecutor(BUSY_THREADS) as threads,
     ):
         database.execute(
-            "CREATE TABLE IF NOT EXISTS posts (id PRIMARY KEY, url, title, author, day, html)"
+            "CREATE TABLE IF NOT EXISTS posts (id PRIMARY KEY, url, title, who, day, html, links)"
         )
         for posts in threads.map(read, feed_web.addresses(FEEDS)):
-            database.executemany("REPLACE INTO posts VALUES (?, ?, ?, ?, ?, ?)", posts)
+            database.executemany("REPLACE INTO posts VALUES (?, ?, ?, ?, ?, ?, ?)", posts)
     return time.monotonic() - started
 
 
@@ -57,7 +65,5 @@ with tempfile.TemporaryDirectory() as name, feed_web.proxy(FEEDS) as proxy:
     for title, given in (("New posts", ["feeds.txt"]), ("Nothing new", [])):
         ours, memory = run(folder, "blogs", "collect", "Round", *given, "--delay", 0)
         ratios.append((theirs := plain(folder, proxy, tags)) / ours)
-        print(
-            f"{title}: {ours:.1f} s and {memory} MB; the script {theirs:.1f} s; {ratios[-1]:.2f} times as fast"
-        )
+        print(f"{title}: {ours:.1f} s, {memory} MB; the script {theirs:.1f} s ({ratios[-1]:.2f}×)")
 sys.exit(ratios[0] < 3)

@@ -34,7 +34,8 @@ def _item(dice: random.Random, blog: int, number: int, blogs: int) -> str:
         link = f'<a href="http://{host}.example/2020/{dice.randrange(99)}/">{one[:12]}</a>'
         body.append(f"<p>{one} {link} <em>{two}</em> {three}</p>")
     return (
-        f"<item><title>{one[:40]}</title><link>{url}</link><dc:creator>Author {number % 2}</dc:creator>"
+        f"<item><title>{one[:40]}</title><link>{url}</link>"
+        f"<dc:creator>Author {number % 2}</dc:creator>"
         f'<pubDate>{_DATES[number]}</pubDate><guid isPermaLink="false">{url}</guid>'
         f"<description><![CDATA[{one} [&#8230;]]]></description>"
         f"<content:encoded><![CDATA[{''.join(body)}]]></content:encoded></item>"

@@ -12,10 +12,10 @@ from tests.loopback import Web
 
 
 @contextmanager
-def server() -> Iterator[Visitor]:
-    """The administrator of a new installation."""
+def server(folder: Path | None = None) -> Iterator[Visitor]:
+    """The administrator of an installation: a new one, or that in a folder."""
     with tempfile.TemporaryDirectory() as name:
-        installation = Installation(Path(name), Web(Path(name)))
+        installation = Installation(folder or Path(name), Web(Path(name)))
         try:
             installation.serve()
             yield installation.administrator()

@@ -28,8 +28,22 @@ def _run(options: argparse.Namespace) -> None:
     from . import startup
 
     startup.configure()
-    startup.migrate()
-    importlib.import_module(f"issuecrawler.commands.{options.command}").run(options)
+    from django.db import InterfaceError, OperationalError
+
+    from . import storage
+
+    if options.command == "worker":
+        startup.give_up_locks_when_frozen()
+    try:
+        if options.command != "restore":  # which migrates as far as its backup first
+            startup.migrate()
+        importlib.import_module(f"issuecrawler.commands.{options.command}").run(options)
+    except Exception as error:
+        if storage.is_disk_full(error):
+            sys.exit("issuecrawler: The disk is full.")
+        if isinstance(error, OperationalError | InterfaceError):
+            sys.exit(f"issuecrawler: The database could not be used: {error}")
+        raise
 
 
 def _run_django_command(parser: argparse.ArgumentParser) -> None:

@@ -5,7 +5,8 @@ import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from typing import Any
+from urllib.parse import parse_qsl, unquote, urlsplit
 from zoneinfo import ZoneInfo
 
 
@@ -66,6 +67,40 @@ def mail_server(name: str) -> dict[str, object]:
                 "EMAIL_USE_SSL": parts.scheme == "smtps",
             }
     raise BadSetting(name, "must be an address such as smtp+tls://name:password@host.example")
+
+
+def postgresql(name: str) -> dict[str, Any]:
+    """Django's settings for a database, or none. The password is never repeated in a message."""
+    if not text(name):
+        return {}
+    with suppress(ValueError):
+        parts = urlsplit(text(name))
+        if parts.scheme in ("postgresql", "postgres") and parts.path[1:]:
+            return {
+                "NAME": unquote(parts.path[1:]),
+                "USER": unquote(parts.username or ""),
+                "PASSWORD": unquote(parts.password or ""),
+                "HOST": unquote(parts.hostname or ""),
+                "PORT": parts.port or "",
+                "OPTIONS": dict(parse_qsl(parts.query)),
+            }
+    raise BadSetting(name, "must be an address such as postgresql://name:password@host/database")
+
+
+def redis(name: str) -> str:
+    with suppress(ValueError):
+        parts = urlsplit(value := text(name))
+        is_server = parts.scheme in ("redis", "rediss") and parts.hostname and parts.port != 0
+        if not value or (is_server and (parts.path[1:] or "0").isdecimal()):
+            return value
+    raise BadSetting(name, "must be an address such as redis://host:6379/0")
+
+
+def number(name: str, default: float) -> float:
+    with suppress(ValueError):
+        if 0 < (value := float(text(name, str(default)))) < 10**8:
+            return value
+    raise BadSetting(name, f"must be a number above 0, not “{text(name)}”")
 
 
 def header_text(name: str) -> str:

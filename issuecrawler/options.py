@@ -25,6 +25,12 @@ def make_parser() -> tuple[argparse.ArgumentParser, dict[str, argparse.ArgumentP
     serve.add_argument("--host", default="127.0.0.1", help="default: %(default)s")
     serve.add_argument("--port", type=int, default=8000, help="default: %(default)s")
 
+    commands.add_parser("worker", help="run jobs, for a site that has Redis")
+    backup = commands.add_parser("backup", help="write everything to one file; jobs may run")
+    restore = commands.add_parser("restore", help="fill an empty installation from a backup")
+    for command in (backup, restore):
+        command.add_argument("file", type=Path, metavar="FILE.tar")
+
     crawl = commands.add_parser("crawl", help="locate a network from starting points")
     crawl.add_argument(
         "starts", nargs="*", metavar="FILE|URL", help="any text, HTML or CSV; - reads input"

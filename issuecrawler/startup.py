@@ -1,6 +1,5 @@
 """What every command does first."""
 
-import fcntl
 import os
 
 import django
@@ -14,13 +13,25 @@ def configure() -> None:
 
 def migrate() -> None:
     """Make the database, or bring it up to date. One process does so at a time."""
-    from django.conf import settings
     from django.db import connection
     from django.db.migrations.executor import MigrationExecutor
 
-    with (settings.DATA_DIR / "migration.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+    from . import storage
+
+    storage.keep_reserve()
+    with storage.locked("migration"):
         executor = MigrationExecutor(connection)
         latest = executor.loader.graph.leaf_nodes()
         if plan := executor.migration_plan(latest):
             executor.migrate(latest, plan)
+
+
+def give_up_locks_when_frozen() -> None:
+    """For a process that runs jobs: PostgreSQL ends a transaction that outlasts a lease, idle."""
+    from django.conf import settings
+
+    if settings.POSTGRESQL:
+        options = settings.DATABASE["OPTIONS"]
+        options["options"] += (
+            f" -c idle_in_transaction_session_timeout={2 * settings.LEASE_SECONDS}s"
+        )

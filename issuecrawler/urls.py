@@ -16,3 +16,4 @@ urlpatterns = [
     path("", include("network.datasets.urls")),
     path("", include("network.blogs.urls")),
 ]
+handler500 = "issuecrawler.middleware.server_error"

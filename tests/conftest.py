@@ -1,7 +1,11 @@
+import os
+import socket
 from pathlib import Path
 
 import pytest
 
+from network.web import guard
+from tests import services
 from tests.installation import Installation
 from tests.loopback import Web
 
@@ -13,11 +17,55 @@ def web(tmp_path):
     web.close()
 
 
+def running(service):
+    try:
+        return service()
+    except services.Absent as absence:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(str(absence))
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    yield (server := running(services.Postgres))
+    server.close()
+
+
 @pytest.fixture
-def installation(tmp_path, web):
-    installation = Installation(tmp_path, web)
-    yield installation
-    installation.close()
+def redis():
+    yield (server := running(services.Redis))
+    server.stop()
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    if services.ON_POSTGRESQL:
+        from django.conf import settings
+
+        settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres").port
+
+
+@pytest.fixture
+def installations(tmp_path, web, request):
+    """Make an installation on the suite's database, or on the one that is named."""
+    made = []
+
+    def make(*, on_postgresql=services.ON_POSTGRESQL):
+        (folder := tmp_path / str(len(made) or "")).mkdir(exist_ok=True)
+        made.append(new := Installation(folder, web))
+        if on_postgresql:
+            new.environment["ISSUECRAWLER_DATABASE_URL"] = request.getfixturevalue(
+                "postgres"
+            ).new_database()
+        return new
+
+    yield make
+    for one in made:
+        one.close()
+
+
+@pytest.fixture
+def installation(installations):
+    return installations()
 
 
 @pytest.fixture
@@ -59,3 +107,31 @@ def save(user):
         return network
 
     return save
+
+
+@pytest.fixture
+def names(monkeypatch):
+    """A resolver that knows only the names put here, each with its answers in turn."""
+    answers, real = {}, socket.getaddrinfo
+
+    def resolve(name, port, *args, **kwargs):
+        if name in answers:
+            name = answers[name].pop(0) if len(answers[name]) > 1 else answers[name][0]
+        if not name.startswith("127."):
+            raise socket.gaierror(socket.EAI_NONAME, "not known")
+        return real(name, port, *args, **kwargs)
+
+    monkeypatch.setattr(socket, "getaddrinfo", resolve)
+    return answers
+
+
+@pytest.fixture
+def inside(tmp_path, monkeypatch):
+    """A second server, which counts as private while the first counts as public."""
+    try:
+        server = Web(tmp_path, "127.0.0.2")
+    except OSError:
+        pytest.skip("this machine has no second loopback address")
+    monkeypatch.setattr(guard, "is_public", lambda number: number == "127.0.0.1")
+    yield server
+    server.close()

@@ -2,7 +2,6 @@
 
 import os
 import re
-import socket
 import sqlite3
 import subprocess
 import sys
@@ -11,6 +10,7 @@ from contextlib import closing
 from pathlib import Path
 from urllib.parse import urljoin
 
+import psycopg
 import requests
 
 PASSWORD = "tidal barrage 7"
@@ -25,11 +25,6 @@ def until(condition, seconds=60):
     return value
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        return free.getsockname()[1]
-
-
 class Installation:
     port = 0
 
@@ -38,13 +33,30 @@ class Installation:
         own = {"ISSUECRAWLER_DATA_DIR": str(folder / "data"), "ISSUECRAWLER_DELAY": "0"}
         self.environment = os.environ | web.environment() | own
 
-    def start(self, *words):
-        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    def start(self, *words, errors=subprocess.PIPE):
+        pipes = {"stdout": subprocess.PIPE, "stderr": errors, "text": True}
         command = [*self.command, *map(str, words)]
         self.processes.append(
             subprocess.Popen(command, env=self.environment, cwd=self.folder, **pipes)
         )
         return self.processes[-1]
+
+    def start_daemon(self, *words):
+        """The process, once it runs, and what it has said. Its errors go to `log`."""
+        with (self.folder / "log").open("a") as log:
+            process, greeting = self.start(*words, errors=log), ""
+        while "Ctrl-C" not in greeting:
+            line = process.stdout.readline()
+            assert line, self.log
+            greeting += line
+        return process, greeting
+
+    @property
+    def log(self):
+        return (self.folder / "log").read_text()
+
+    def worker(self):
+        return self.start_daemon("worker")[0]
 
     def run(self, *words, status=0):
         process = self.start(*words)
@@ -53,11 +65,7 @@ class Installation:
         return out + errors
 
     def serve(self):
-        self.server, greeting = self.start("serve", "--port", self.port), ""
-        while "Ctrl-C" not in greeting:
-            line = self.server.stdout.readline()
-            assert line, self.server.stderr.read()
-            greeting += line
+        self.server, greeting = self.start_daemon("serve", "--port", self.port)
         self.url, *rest = re.findall(r"http://\S+", greeting)
         self.url, self.set_up_link = self.url.rstrip("/"), rest[0] if rest else None
 
@@ -66,10 +74,16 @@ class Installation:
         visitor.post(self.set_up_link, username="ada", password1=PASSWORD, password2=PASSWORD)
         return visitor
 
-    def query(self, sql, *values):
-        database = self.folder / "data" / "issuecrawler.sqlite3"
-        with closing(sqlite3.connect(database, timeout=30)) as connection, connection:
-            return connection.execute(sql, values).fetchall()
+    def query(self, sql):
+        if url := self.environment.get("ISSUECRAWLER_DATABASE_URL"):
+            connection = psycopg.connect(url, autocommit=True)
+        else:
+            connection = sqlite3.connect(
+                self.folder / "data" / "issuecrawler.sqlite3", timeout=30, isolation_level=None
+            )
+        with closing(connection):
+            cursor = connection.execute(sql)
+            return cursor.fetchall() if cursor.description else []
 
     def close(self):
         for process in self.processes:

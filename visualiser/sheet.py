@@ -198,7 +198,9 @@ def _summary(network: Network) -> str:
         span(network.about) if network.about.recipe else day(network.about.ended),
     ]
     is_upload = network.is_upload or network.about.source == "upload"
-    return " · ".join(parts + ["uploaded"] * is_upload)
+    return " · ".join(
+        parts + ["uploaded"] * is_upload + ["partial crawl"] * bool(network.about.partial)
+    )
 
 
 def _provenance(network: Network) -> str:

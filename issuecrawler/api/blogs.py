@@ -161,7 +161,7 @@ def search_posts(request: Request, id: int, asked: Query[PostSearch]) -> list[di
     """A hundred posts with their text and links, the newest first."""
     texts = {name: printable(getattr(asked, name)) for name in ("words", "blog", "author")}
     search = Search(since=asked.since, until=asked.until, **texts)
-    ids = search.newest(own_collection(request, id), asked.page * PAGE_SIZE)
+    ids = search.find(own_collection(request, id), asked.page * PAGE_SIZE).ids
     found = Post.objects.filter(pk__in=ids[(asked.page - 1) * PAGE_SIZE :]).order_by(
         "-dated", "-pk"
     )

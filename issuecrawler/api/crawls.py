@@ -82,6 +82,7 @@ class JobState(Schema):
     state: Literal["queued", "running", "done", "failed", "cancelled"]
     progress: dict[str, Any] = Field(description="Under “passes”, the counts of each so far.")
     error: str
+    overrun: str = Field(description="The budget over which it was stopped. Its result is partial.")
     network: int | None = Field(description="The id of its network, once it is done.")
     series: int | None = Field(description="Or of its series.")
     created: datetime
@@ -117,7 +118,7 @@ def launch(request: Request, given: Launch) -> Status:
 @paginate(PageNumberPagination, page_size=PAGE_SIZE)
 def list_jobs(request: Request) -> Any:
     """Your jobs, the newest first."""
-    return privileges.own(request.user, Job.objects.filter(queue=Job.Queue.LONG)).order_by("-pk")
+    return privileges.own(request.user, Job.objects.filter(queue__in=Job.LISTED)).order_by("-pk")
 
 
 @router.get("/jobs/{int:id}", response=JobState)
@@ -137,7 +138,7 @@ def cancel(request: Request, id: int) -> Job:
 @router.post("/jobs/{int:id}/resume", response=JobState)
 def resume(request: Request, id: int) -> Job:
     """Go on with a job that has failed or was cancelled."""
-    job = privileges.get(request.user, Job.objects.filter(queue=Job.Queue.LONG), id)
+    job = privileges.get(request.user, Job.objects.filter(queue__in=Job.LISTED), id)
     leases.resume(job)
     tasks.enqueue(job)
     return Job.objects.get(pk=id)

@@ -1,16 +1,14 @@
-"""The site, a worker and the tick, in one process."""
+"""The site and the tick, and a worker too unless there is a Redis for workers of their own."""
 
 import signal
 from argparse import Namespace
 
-import waitress
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
 from django.urls import get_resolver
 
+from issuecrawler import serving
 from issuecrawler.accounts import first_start
-from issuecrawler.jobs import embedded
-from network.formats import uploads
+from issuecrawler.jobs import workers
 from network.method.errors import InputError
 
 
@@ -19,14 +17,7 @@ def run(options: Namespace) -> None:
     if not is_local and not settings.SITE_URL:
         settings.ALLOWED_HOSTS = ["*"]
     try:
-        server = waitress.create_server(
-            get_wsgi_application(),
-            host=options.host,
-            port=options.port,
-            threads=8,
-            ident="",
-            max_request_body_size=max(2 * uploads.MAX_BYTES, (settings.MAX_UPLOAD_MB + 10) * 10**6),
-        )
+        server = serving.create_server(options.host, options.port)
     except (OSError, ValueError, OverflowError) as error:
         raise InputError(
             f"Cannot listen on {options.host}, port {options.port} ({error}). Try another --port."
@@ -34,7 +25,7 @@ def run(options: Namespace) -> None:
     get_resolver().url_patterns  # noqa: B018 - the first visitor need not wait for the imports
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
-    with embedded.worker():
+    with workers.ticking() if settings.REDIS_URL else workers.working():
         _greet(
             settings.SITE_URL
             or _address(options.host, getattr(server, "effective_port", options.port))
@@ -49,6 +40,8 @@ def _address(host: str, port: int) -> str:
 
 def _greet(address: str) -> None:
     lines = [f"Issue Crawler is running at {address}/", f"Its data is in {settings.DATA_DIR}"]
+    if settings.REDIS_URL:
+        lines.append("Its jobs are run by `issuecrawler worker`. Start one or more.")
     if path := first_start.path():
         lines += [
             "",

@@ -9,17 +9,17 @@ from datetime import datetime, timedelta
 from typing import Any
 
 import psutil
-from django.db import IntegrityError, transaction
+from django.conf import settings
+from django.db import Error, IntegrityError, connection, transaction
 from django.db.models import F, QuerySet
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from network.method.errors import InputError
 
-from . import queues
+from . import limits, queues
 from .models import Job
 
-LEASE_SECONDS = 15
 WATCH_SECONDS = 0.25
 MAX_MISHAPS = 5
 
@@ -47,22 +47,36 @@ class Lease:
 
     def keep(self, process: int, until: Callable[[float], bool]) -> bool:
         """Renew the lease while `until(seconds)` waits in vain. False as soon as it is lost."""
-        renewed = time.monotonic() - LEASE_SECONDS / 5 + 1
+        renewed = time.monotonic()
+        due = renewed + 1
         while not until(WATCH_SECONDS):
-            if not self._row.exists():
-                return False
-            if time.monotonic() > renewed + LEASE_SECONDS / 5:
-                renewed = time.monotonic()
-                memory = Greatest("memory", _megabytes(process))
-                self._row.update(lease_until=_expiry(), memory=memory)
+            try:
+                if not self._row.exists():
+                    return False
+                if time.monotonic() > due and (used := megabytes(process)) is not None:
+                    self._row.update(lease_until=_expiry(), memory=Greatest("memory", used))
+                    renewed = time.monotonic()
+                    due = renewed + settings.LEASE_SECONDS / 5
+            except Error:
+                # The database may be restarting. The lease holds for as long as it was given.
+                connection.close()
+                if time.monotonic() > renewed + settings.LEASE_SECONDS:
+                    return False
         return True
+
+    def start_salvage(self, overrun: str) -> bool:
+        with transaction.atomic():
+            _end_pieces(self._row)
+            return bool(self._row.update(overrun=overrun, lease_until=_expiry()))
 
     def end(self, state: Job.State, **changes: Any) -> None:
         _end(self._row, state, **changes)
 
     def give_back(self) -> None:
         """The worker is shutting down, through no fault of the job's."""
-        self._row.update(state=Job.State.QUEUED, token="")
+        with transaction.atomic():
+            _end_pieces(self._row)
+            self._row.update(state=Job.State.QUEUED, token="")
 
     def abandon(self) -> None:
         """The job's process died, unless it had ended the job first."""
@@ -79,10 +93,19 @@ def claim(queue: str) -> Lease | None:
                 return lease
 
 
+def claim_piece(parent: Job) -> Lease | None:
+    queued = Job.objects.filter(parent=parent, state=Job.State.QUEUED)
+    taken = (_take(pk, queued) for pk in queued.order_by("pk").values_list("pk", flat=True))
+    return next(filter(None, taken), None)
+
+
 def seize(job_id: int) -> Lease:
     """Take an unfinished job for a command, whoever has it."""
     with alone():
-        if lease := _take(job_id, Job.objects.exclude(state=Job.State.DONE), detached=True):
+        _end_pieces(Job.objects.filter(pk=job_id))
+        if lease := _take(
+            job_id, Job.objects.exclude(state=Job.State.DONE), detached=True, overrun=""
+        ):
             return lease
     raise LeaseLost
 
@@ -94,8 +117,12 @@ def cancel(jobs: QuerySet[Job]) -> None:
 
 def resume(job: Job) -> None:
     stopped = Job.objects.filter(pk=job.pk, state__in=Job.STOPPED)
+    limits.check_queue(job.owner)
+    limits.check_storage(job.owner)
     with alone():
-        stopped.update(state=Job.State.QUEUED, detached=False, mishaps=0, error="", ended=None)
+        stopped.update(
+            state=Job.State.QUEUED, detached=False, mishaps=0, error="", overrun="", ended=None
+        )
 
 
 @contextmanager
@@ -113,7 +140,10 @@ def alone() -> Iterator[None]:
 def recover_expired() -> None:
     expired = Job.objects.filter(state=Job.State.RUNNING, lease_until__lt=timezone.now())
     if expired.exists():
-        _recover(expired)
+        with transaction.atomic():
+            # A worker that froze in a transaction keeps its row locked until that times out.
+            free = expired.select_for_update(skip_locked=True).values_list("pk", flat=True)
+            _recover(expired.filter(pk__in=list(free)))
 
 
 def _take(job_id: int, among: QuerySet[Job], **changes: Any) -> Lease | None:
@@ -133,23 +163,33 @@ def _take(job_id: int, among: QuerySet[Job], **changes: Any) -> Lease | None:
 
 @transaction.atomic
 def _recover(jobs: QuerySet[Job]) -> None:
+    _end_pieces(jobs)
     _end(jobs.filter(detached=True), Job.State.FAILED, error="The command that ran it was stopped.")
-    error = f"Its process died {MAX_MISHAPS} times, perhaps for lack of memory."
+    error = f"Its process died {MAX_MISHAPS} times, perhaps for lack of memory. The log has more."
     _end(jobs.filter(mishaps__gte=MAX_MISHAPS - 1), Job.State.FAILED, error=error)
     jobs.update(state=Job.State.QUEUED, token="", mishaps=F("mishaps") + 1)
 
 
+def _end_pieces(jobs: QuerySet[Job]) -> None:
+    """Pieces belong to one attempt at their job."""
+    pieces = Job.objects.filter(parent__in=jobs, state__in=Job.ACTIVE)
+    pieces.update(state=Job.State.CANCELLED, token="", ended=timezone.now())
+
+
+@transaction.atomic
 def _end(jobs: QuerySet[Job], state: Job.State, **changes: Any) -> None:
+    _end_pieces(jobs)
     jobs.update(state=state, token="", ended=timezone.now(), **changes)
 
 
 def _expiry() -> datetime:
-    return timezone.now() + timedelta(seconds=LEASE_SECONDS)
+    return timezone.now() + timedelta(seconds=settings.LEASE_SECONDS)
 
 
-def _megabytes(process: int) -> int:
+def megabytes(process: int) -> int | None:
+    """None if it is frozen or gone."""
     try:
         own = psutil.Process(process)
-        return sum(one.memory_info().rss for one in (own, *own.children())) // 2**20
+        return None if own.status() == psutil.STATUS_STOPPED else own.memory_info().rss // 2**20
     except psutil.Error:
-        return 0
+        return None

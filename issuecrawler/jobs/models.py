@@ -5,6 +5,8 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from issuecrawler.fields import JsonField
+
 from . import kinds
 
 
@@ -17,18 +19,28 @@ class Job(models.Model):
         CANCELLED = "cancelled"
 
     class Queue(models.TextChoices):
-        LONG = "long"
-        SHORT = "short"  # somebody is waiting, so it does not stand behind crawls
+        """Each has places of its own, so that no kind of work waits for another."""
 
+        CRAWLS = "crawls"
+        FEEDS = "feeds"
+        IMPORTS = "imports"
+        CUTS = "cuts"
+        CHECKS = "checks"
+        PIECES = "pieces"  # of other jobs
+
+    # The queues whose jobs users see.
+    LISTED = (Queue.CRAWLS, Queue.FEEDS, Queue.IMPORTS, Queue.CUTS)
     ACTIVE = (State.QUEUED, State.RUNNING)
     STOPPED = (State.FAILED, State.CANCELLED)
 
     kind = models.CharField(max_length=20)
-    queue = models.CharField(max_length=10, choices=Queue, default=Queue.LONG)
+    queue = models.CharField(max_length=10, choices=Queue, default=Queue.CRAWLS)
     title = models.CharField(max_length=200)
     owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="jobs"
     )
+    parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="pieces")
+    piece = JsonField(null=True)  # which part of its parent's work it is
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     detached = models.BooleanField(default=False)  # a command runs it, and no server takes it over
     is_routine = models.BooleanField(default=False)  # nobody waits to hear of its end
@@ -38,7 +50,8 @@ class Job(models.Model):
     mutex = models.CharField(max_length=40, blank=True)  # of the jobs that share it, one is active
     memory = models.PositiveIntegerField(default=0)  # in MB: the most that it was seen to use
     is_announced = models.BooleanField(default=False)  # whether any e-mail about its end has gone
-    progress = models.JSONField(default=dict)
+    progress = JsonField(default=dict)
+    overrun = models.TextField(blank=True)  # the budget over which it was stopped, in words
     error = models.TextField(blank=True)
     result_url = models.CharField(max_length=200, blank=True)
     created = models.DateTimeField(auto_now_add=True)
@@ -70,7 +83,11 @@ class Job(models.Model):
 
     @property
     def noun(self) -> str:
-        return kinds.noun(self.kind)
+        return kinds.KINDS[self.kind].noun
+
+    @property
+    def outcome(self) -> str:
+        return "partial" if self.overrun and self.state == self.State.DONE else self.state
 
     @property
     def is_active(self) -> bool:
@@ -91,3 +108,13 @@ class Job(models.Model):
             if self.progress
             else None
         )
+
+
+class Worker(models.Model):
+    """A process that runs jobs, for as long as it says so."""
+
+    name = models.CharField(max_length=300, primary_key=True)
+    seen = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name

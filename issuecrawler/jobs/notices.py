@@ -24,7 +24,7 @@ def announce_ends() -> None:
         is_routine=False,
         ended__gt=timezone.now() - FRESH,
         state__in=(Job.State.DONE, Job.State.FAILED),
-        queue=Job.Queue.LONG,
+        queue__in=Job.LISTED,
         owner__wants_mail=True,
         owner__is_active=True,
     )
@@ -36,7 +36,7 @@ def announce_ends() -> None:
 
 def _send(job: Job) -> None:
     assert job.owner
-    outcome = "is ready" if job.state == Job.State.DONE else "has failed"
+    outcome = {"done": "is ready", "partial": "is partial"}.get(job.outcome, "has failed")
     subject = " ".join(f"“{job.title}” {outcome}".split())
     context = {"job": job, "subject": subject, "site_url": settings.SITE_URL}
     try:

@@ -1,18 +1,30 @@
 """Whose turn it is. The queue is fair between users, however many jobs each has waiting."""
 
 from collections import Counter, defaultdict, deque
+from datetime import timedelta
 
 from django.conf import settings
 from django.db.models import Max
+from django.utils import timezone
 
-from .models import Job
+from network.method.parallel import CORES
 
-SHORT_JOBS_AT_ONCE = 3
+from .models import Job, Worker
+
+CHECKS_AT_ONCE = 3
+# A worker that has not been heard of for this long is taken to be gone.
+SILENCE = timedelta(seconds=30)
 
 
 def places(queue: str) -> int:
     """How many jobs of a queue one worker runs at once."""
-    return settings.JOBS_AT_ONCE if queue == Job.Queue.LONG else SHORT_JOBS_AT_ONCE
+    others = dict.fromkeys((Job.Queue.IMPORTS, Job.Queue.CUTS), settings.DATA_JOBS_AT_ONCE)
+    others |= {Job.Queue.CHECKS: CHECKS_AT_ONCE, Job.Queue.PIECES: CORES}
+    return others.get(Job.Queue(queue), settings.JOBS_AT_ONCE)
+
+
+def workers() -> int:
+    return Worker.objects.filter(seen__gt=timezone.now() - SILENCE).count()
 
 
 def waiting(queue: str) -> list[Job]:
@@ -38,8 +50,16 @@ def waiting(queue: str) -> list[Job]:
 
 def next_up(queue: str) -> Job | None:
     """No user gets all the places, so that a newcomer does not wait hours for one to come free."""
-    most, load = max(1, places(queue) // 2), _running(queue)
-    return next((job for job in waiting(queue) if load[job.owner_id] < most), None)
+    if not (jobs := waiting(queue)) or queue == Job.Queue.PIECES:
+        return next(iter(jobs), None)
+    most, load = max(1, places(queue) * workers() // 2, places(queue) // 2), _running(queue)
+    return next((job for job in jobs if load[job.owner_id] < most), None)
+
+
+def in_demand() -> set[str]:
+    """The queues in which a job waits."""
+    queued = Job.objects.filter(state=Job.State.QUEUED, detached=False)
+    return set(queued.values_list("queue", flat=True).distinct())
 
 
 def _running(queue: str) -> Counter[int | None]:

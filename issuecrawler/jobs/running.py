@@ -8,9 +8,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+from django.db import InterfaceError, OperationalError
+
+from issuecrawler import storage
+from network.formats.text import printable
 from network.method.errors import InputError
 
-from . import kinds
+from . import kinds, limits, logs
 from .leases import Lease, LeaseLost
 from .models import Job
 
@@ -47,19 +51,28 @@ class Work:
 
 
 def run(lease: Lease, watcher: Watcher | None = None) -> None:
-    job = Job.objects.get(pk=lease.job_id)
+    """A fault of the database is raised: that is no fault of the job's, which can go on later."""
+    job, logs.JobId.of_process = Job.objects.get(pk=lease.job_id), lease.job_id
     function = kinds.runner(job.kind)
     # Jobs keep millions of objects and make few cycles, so looking for cycles often is wasted.
     gc.set_threshold(100_000, 20, 100)
     try:
+        if job.queue in Job.LISTED and not (job.detached or job.overrun):
+            limits.check_storage(job.owner)
         with suppress(LeaseLost):
             function(Work(job, lease, watcher))
             lease.end(Job.State.DONE)
-    except (JobFailed, InputError) as error:
-        lease.end(Job.State.FAILED, error=str(error))
     except Exception as error:
-        log.exception("Job %s failed", job.pk)
-        cause = getattr(error, "strerror", None) or type(error).__name__
-        lease.end(
-            Job.State.FAILED, error=f"It was stopped by an error ({cause}). The log has more."
-        )
+        if storage.is_disk_full(error):
+            storage.release_reserve()
+            log.error("The disk is full")
+            cause = "The disk is full. What was done is kept: resume it when there is room."
+        elif isinstance(error, JobFailed | InputError):
+            cause = str(error)
+        elif isinstance(error, OperationalError | InterfaceError):
+            raise
+        else:
+            log.exception("It failed")
+            name = getattr(error, "strerror", None) or type(error).__name__
+            cause = f"It was stopped by an error ({name}). The log has more."
+        lease.end(Job.State.FAILED, error=printable(cause))

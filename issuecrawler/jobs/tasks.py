@@ -1,31 +1,47 @@
 """The Celery side: a wake-up call makes a worker run whatever is waiting."""
 
-import subprocess
-import sys
+import logging
 import threading
 
 from celery import Celery
-from django.db import connection, transaction
+from django.conf import settings
+from django.db import Error, connection, transaction
+from kombu.exceptions import OperationalError
 
-from . import kinds, leases, notices, queues
-from .leases import Lease
+from . import leases, queues
 from .models import Job
+from .supervising import stopping, supervise
 
-app = Celery("issuecrawler", broker="memory://", fixups=[])
+_REDIS = {"socket_timeout": 2, "socket_connect_timeout": 2, "max_retries": 0}
+
+app = Celery("issuecrawler", broker=settings.REDIS_URL or "memory://", fixups=[])
 app.conf.update(
-    broker_transport_options={"polling_interval": 0.1},
+    broker_transport_options=_REDIS if settings.REDIS_URL else {"polling_interval": 0.1},
+    broker_connection_max_retries=None,
+    broker_connection_retry_on_startup=True,
+    task_default_queue="issuecrawler",
     task_ignore_result=True,
+    task_publish_retry=False,
     worker_enable_remote_control=False,
-    # A worker that counts messages waits seconds between them on this transport.
+    worker_cancel_long_running_tasks_on_connection_loss=False,
+    # A worker that counts messages waits seconds between them on the memory transport.
     worker_prefetch_multiplier=0,
 )
 
-stopping = threading.Event()
+log = logging.getLogger(__name__)
 _places = {queue: threading.Semaphore(queues.places(queue)) for queue in Job.Queue.values}
 
 
 def enqueue(job: Job) -> None:
-    transaction.on_commit(lambda: wake.delay(job.queue))
+    transaction.on_commit(lambda: call(job.queue))
+
+
+def call(queue: str) -> None:
+    """A call that is lost costs a moment: every worker's tick looks at the queues too."""
+    try:
+        wake.apply_async([queue], expires=60)
+    except (OperationalError, OSError) as error:
+        log.warning("Redis could not be reached: %s", error)
 
 
 @app.task(name="jobs.wake")
@@ -35,41 +51,11 @@ def wake(queue: str) -> None:
         return
     try:
         while not stopping.is_set() and (lease := leases.claim(queue)):
-            wake.delay(queue)  # for the job after this one
+            if queues.next_up(queue):
+                call(queue)
             supervise(lease)
+    except Error as error:
+        log.warning("The database could not be reached: %s", error)
     finally:
         _places[queue].release()
         connection.close()
-
-
-def tick() -> None:
-    """Put right what was interrupted, and make up for any wake-up call that was lost."""
-    leases.recover_expired()
-    for chore in kinds.chores():
-        chore()
-    for queue in Job.Queue.values:
-        if queues.next_up(queue):
-            wake.delay(queue)
-    notices.announce_ends()
-
-
-def supervise(lease: Lease) -> None:
-    """Run a job in a child process for as long as its lease holds."""
-    # -P keeps a stray `network.py` in the working directory from being imported.
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "issuecrawler.jobs.child",
-        str(lease.job_id),
-        lease.token,
-    ]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as child:
-        try:
-            lease.keep(child.pid, lambda wait: stopping.wait(wait) or child.poll() is not None)
-        finally:
-            child.kill()
-    if stopping.is_set():
-        lease.give_back()
-    else:
-        lease.abandon()

@@ -20,13 +20,14 @@ MAX_RECENT = 8
 
 
 def _with_places(jobs: list[Job]) -> list[tuple[Job, int | None]]:
-    places = {job.pk: place for place, job in enumerate(queues.waiting(Job.Queue.LONG), 1)}
+    lines = map(queues.waiting, {job.queue for job in jobs if job.state == Job.State.QUEUED})
+    places = {job.pk: place for line in lines for place, job in enumerate(line, 1)}
     return [(job, places.get(job.pk)) for job in jobs]
 
 
 @needs(Privilege.CRAWL)
 def lobby(request: Request) -> HttpResponse:
-    jobs = Job.objects.filter(queue=Job.Queue.LONG).select_related("owner")
+    jobs = Job.objects.filter(queue__in=Job.LISTED).select_related("owner")
     mine = privileges.own(request.user, jobs)
     active = mine.filter(state__in=Job.ACTIVE)
     recent = mine.filter(
@@ -34,6 +35,7 @@ def lobby(request: Request) -> HttpResponse:
     )
     context = {
         "active": _with_places(list(active.order_by("-state", "pk"))),
+        "is_idle": not queues.workers(),
         "recent": recent.order_by("-ended")[:MAX_RECENT],
     }
     return render(request, "jobs/lobby.html", context)
@@ -42,10 +44,11 @@ def lobby(request: Request) -> HttpResponse:
 @needs(Privilege.MANAGE_JOBS)
 def all_jobs(request: Request) -> HttpResponse:
     jobs = Job.objects.select_related("owner")
-    ended = jobs.exclude(state__in=Job.ACTIVE).filter(queue=Job.Queue.LONG).order_by("-ended")
+    ended = jobs.exclude(state__in=Job.ACTIVE).filter(queue__in=Job.LISTED).order_by("-ended")
     context = {
         "active": _with_places(list(jobs.filter(state__in=Job.ACTIVE).order_by("-state", "pk"))),
         "page": Paginator(ended, 50).get_page(request.GET.get("page")),
+        "workers": queues.workers(),
         "tab": "jobs",
     }
     return render(request, "jobs/all.html", context)
@@ -53,10 +56,14 @@ def all_jobs(request: Request) -> HttpResponse:
 
 @needs(Privilege.CRAWL)
 def job(request: Request, pk: int) -> HttpResponse:
-    found = privileges.get(request.user, Job.objects.filter(queue=Job.Queue.LONG), pk)
+    found = privileges.get(request.user, Job.objects.filter(queue__in=Job.LISTED), pk)
     if found.result_url:
         return redirect(found.result_url)
-    return render(request, "jobs/job.html", {"job": found, "place": _with_places([found])[0][1]})
+    return render(
+        request,
+        "jobs/job.html",
+        {"job": found, "place": _with_places([found])[0][1], "is_idle": not queues.workers()},
+    )
 
 
 @needs(Privilege.CRAWL)
@@ -73,7 +80,7 @@ def cancel(request: Request, pk: int) -> HttpResponse:
 @needs(Privilege.CRAWL)
 @require_POST
 def resume(request: Request, pk: int) -> HttpResponse:
-    found = privileges.get(request.user, Job.objects.filter(queue=Job.Queue.LONG), pk)
+    found = privileges.get(request.user, Job.objects.filter(queue__in=Job.LISTED), pk)
     with as_message(request):
         leases.resume(found)
         tasks.enqueue(found)

@@ -75,3 +75,12 @@ document.addEventListener("click", async (event) => {
   document.getElementById(link.id)?.focus({ preventScroll: true });
   history.replaceState(null, "", link.href);
 });
+
+// A file that is too large is refused before it is sent.
+document.addEventListener("change", ({ target }) => {
+  const most = Number(target.dataset.mostMegabytes);
+  if (!most) return;
+  const size = [...target.files].reduce((sum, file) => sum + file.size, 0);
+  target.setCustomValidity(size > most * 1e6 ? `An upload may have ${most} MB here.` : "");
+  target.reportValidity();
+});

@@ -48,7 +48,9 @@ class DetailsForm(forms.ModelForm):
 
 class UploadForm(forms.Form):
     file = forms.FileField(
-        label="Network file", help_text=f"At most {uploads.MAX_BYTES // 10**6} MB."
+        label="Network file",
+        widget=forms.FileInput({"data-most-megabytes": uploads.MAX_BYTES // 10**6}),
+        help_text=f"At most {uploads.MAX_BYTES // 10**6} MB.",
     )
 
     def clean_file(self) -> Opened:

@@ -5,6 +5,7 @@ from django.db import models
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
+from issuecrawler.fields import JsonField
 from network.method import tuning
 from network.method.result import Result
 
@@ -21,6 +22,7 @@ class Viewable(models.Model):
     dated = models.DateTimeField(db_index=True)  # when the web was as it shows
     threshold = models.PositiveIntegerField()
     core_size = models.PositiveIntegerField()  # at that threshold, for lists
+    size = models.BigIntegerField(default=0)  # in bytes
     created = models.DateTimeField(auto_now_add=True)
 
     is_public = False
@@ -94,7 +96,7 @@ class SavedNetwork(Viewable):
         settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="networks"
     )
     notes = models.TextField(blank=True)
-    decisions = models.JSONField(default=list)  # each with an `id`, by which it is undone
+    decisions = JsonField(default=list)  # each with an `id`, by which it is undone
     series = models.ForeignKey(Series, models.SET_NULL, null=True, related_name="networks")
     period = models.CharField(max_length=200, blank=True)  # that it stands for in its series
     remark = models.TextField(blank=True)  # on how this run of a series was made

@@ -1,15 +1,14 @@
 """The results in the data directory, and the ones lately used in memory."""
 
 import json
-import shutil
 import threading
 from pathlib import Path
 from typing import Any
 
 from cachetools import LRUCache, cached
 from django.conf import settings
-from django.db import transaction
 
+from issuecrawler import storage
 from network.formats import folders
 from network.method.curation import curate
 from network.method.decisions import Decision
@@ -27,7 +26,7 @@ def curated(folder: str, decisions: list[dict[str, Any]]) -> Result:
 
 
 def delete(folder: str) -> None:
-    transaction.on_commit(lambda: shutil.rmtree(path(folder), ignore_errors=True))
+    storage.remove(path(folder))
 
 
 def remember(folder: str, result: Result) -> None:

@@ -1,12 +1,15 @@
 """Turning a result into a saved network."""
 
-import shutil
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
+from django.db import Error
+
+from issuecrawler import storage
 from issuecrawler.accounts.models import User
+from issuecrawler.jobs import limits
 from network.formats import folders
 from network.formats.issue_xml_reading import Opened
 from network.method.result import Result
@@ -29,17 +32,19 @@ def stored(model: type[V], result: Result, **fields: Any) -> Iterator[V]:
         folders.write_result(result, results.path(folder))
         results.remember(folder, result)
         del result
-        network = model(folder=folder, **usual | fields)
+        network = model(folder=folder, size=storage.size_of(results.path(folder)), **usual | fields)
         network.recount()
         yield network
     except BaseException:
-        if not model._default_manager.filter(folder=folder).exists():
-            for path in results.path(folder).parent.glob(f"{folder}*"):
-                shutil.rmtree(path, ignore_errors=True)
+        # If the database cannot say whether the row was saved, the folder stays.
+        with suppress(Error):
+            if not model._default_manager.filter(folder=folder).exists():
+                storage.remove(results.path(folder))
         raise
 
 
 def save_upload(opened: Opened, *, owner: User | None) -> SavedNetwork:
+    limits.check_storage(owner)
     fields = {"title": opened.title, "threshold": opened.threshold or 0, "source": "upload"}
     with stored(SavedNetwork, opened.result, owner=owner, **fields) as network:
         network.save()

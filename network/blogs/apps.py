@@ -8,10 +8,22 @@ class BlogsConfig(AppConfig):
     name = "network.blogs"
 
     def ready(self) -> None:
-        kinds.register("collect", "network.blogs.running.run_collect", noun="collection")
-        kinds.register("round", "network.blogs.running.run_round")
-        kinds.register("freeze", "network.blogs.freezing.run_freeze", noun="dataset")
-        kinds.register("words", "network.blogs.words.run_words", noun="keyword network")
+        from issuecrawler.jobs import limits
+
+        limits.count_storage("blogs.Part", "collection__owner")
+        kinds.register(
+            "collect",
+            "network.blogs.running.run_collect",
+            "feeds",
+            noun="collection",
+            can_salvage=True,
+        )
+        kinds.register("round", "network.blogs.running.run_round", "feeds", can_salvage=True)
+        kinds.register(
+            "feeds", "network.blogs.running.run_piece", "pieces", noun="piece of a round"
+        )
+        kinds.register("freeze", "network.blogs.freezing.run_freeze", "cuts", noun="dataset")
+        kinds.register("words", "network.blogs.words.run_words", "cuts", noun="keyword network")
         kinds.at_every_tick("network.blogs.operations.launch_rounds")
         kinds.at_every_tick("network.blogs.operations.sweep")
         evidence.ELSEWHERE["words"] = "network.blogs.views.posts.posts_of_edge"

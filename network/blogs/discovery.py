@@ -1,7 +1,7 @@
 """From any page of a blog to its feed. Every answer is remembered."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -39,8 +39,15 @@ class Found(NamedTuple):
     feed: feeds.Feed
 
 
+class Elsewhere(Exception):
+    """A lead goes to a host that is another piece's. It waits until the pieces are done."""
+
+
 class Discovery:
-    def __init__(self, store: Store, polling: Polling) -> None:
+    def __init__(
+        self, store: Store, polling: Polling, owns: Callable[[str], bool] = lambda host: True
+    ) -> None:
+        self._owns = owns
         self._store, self._polling, self._collection = store, polling, store.collection
         self._targets = Targets(Settings())
         blogs = self._collection.blogs.values_list("home", "name", "is_removed")
@@ -100,6 +107,8 @@ class Discovery:
                 if not is_new or address.host != visited[1].host:
                     self._store.later(partial(self._merge, lead, name, address, visited[1]))
                 del found
+            except Elsewhere:
+                continue
             except Unread as error:
                 state, detail, name = _state(error), str(error), ""
             own = self._own_row(lead)
@@ -186,6 +195,8 @@ class Discovery:
         self, address: Address, lead: Lead, visited: list[Address], *, is_cited: bool
     ) -> Tour[Reached | str]:
         def stop(at: Address) -> object:
+            if not self._owns(at.host):
+                raise Elsewhere
             return (is_cited and self._is_barred(at)) or is_followed(at) or self._answer(at)
 
         def is_followed(at: Address) -> bool:
@@ -213,7 +224,8 @@ class Discovery:
     def _adopt(self, lead: Lead, found: Found) -> str:
         """The name of the feed's blog, which is made if it is new."""
         key = fingerprint(found.reached.address.key)
-        home = _home(lead, found)
+        if not self._owns((home := _home(lead, found)).host):
+            raise Elsewhere
         url = (found.reached.address if found.reached.is_permanent else found.asked).url
         feed = Feed(collection=self._collection, url=url, key=key)
         if name := self._names.get(home.key):

@@ -36,6 +36,7 @@ _POSTS = {
     "first_seen": ("first_seen", _MOMENT),
     "text_from": ("source", _TEXT),
     "text": ("text", _TEXT),
+    "html": ("markup", _TEXT),
 }
 _LINKS = {"line": "post_id", "source": "source", "page": "post_url", "target": "target"}
 _LINKS |= {"kind": "kind", "text": "anchor_text", "date": "date"}

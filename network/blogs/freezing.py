@@ -1,7 +1,7 @@
 """A collection's links as a dataset, from which recipes cut networks."""
 
 import json
-import shutil
+from pathlib import Path
 from typing import Any
 
 import pyarrow as pa
@@ -9,6 +9,8 @@ from django.db import transaction
 from django.db.models import Sum
 from django.utils import timezone
 
+from issuecrawler import storage
+from issuecrawler.jobs import limits
 from issuecrawler.jobs.models import Job
 from issuecrawler.jobs.running import Work
 from network.datasets import importing, parts
@@ -36,12 +38,10 @@ def dataset_of(collection: Collection, *, detached: bool = False) -> Dataset:
     dataset = Dataset(owner=collection.owner, title=title, originals=[])
     is_quick = not link_files.stale(collection) and collection.blogs.count() <= AT_ONCE_UP_TO_BLOGS
     if is_quick:
-        _freeze(collection, dataset)
+        storage.put_in_place(_freeze(collection, dataset, "draft"), dataset.path)
     with transaction.atomic():
         if not is_quick:
-            dataset.job = Job.objects.create(
-                kind="freeze", title=title, owner=dataset.owner, detached=detached
-            )
+            dataset.job = limits.new_job("freeze", title, dataset.owner, detached=detached)
         dataset.save()
         collection.snapshots.create(dataset=dataset, state=state * is_quick)
     return dataset
@@ -53,8 +53,9 @@ def run_freeze(work: Work) -> None:
     collection, dataset = snapshot.collection, snapshot.dataset
     snapshot.state = _state(collection)
     link_files.bring_up_to_date(collection, work)
-    _freeze(collection, dataset)
+    draft = _freeze(collection, dataset, work.lease.token)
     with work.lease.held():
+        storage.put_in_place(draft, dataset.path)
         snapshot.save()
         dataset.save(update_fields=["contents", "metadata"])
         work.lease.end(Job.State.DONE, result_url=dataset.get_absolute_url())
@@ -65,19 +66,19 @@ def _state(collection: Collection) -> str:
     return f"{changes} {collection.blogs.count()}"
 
 
-def _freeze(collection: Collection, dataset: Dataset) -> None:
+def _freeze(collection: Collection, dataset: Dataset, token: str) -> Path:
     """Its files are further names for the collection's, which are replaced and never changed."""
-    shutil.rmtree(dataset.path, ignore_errors=True)
-    dataset.path.mkdir(parents=True)
-    described = []
+    draft, described = storage.draft_of(dataset.path, token), []
     for file in link_files.paths(collection):
-        (path := dataset.path / f"{file.stem}.parquet").hardlink_to(file)
+        (path := draft / f"{file.stem}.parquet").hardlink_to(file)
         described.append(parts.described(path, pa.table(parts.read(path, "kind", "date"))))
     if not (described := [part for part in described if part["links"]]):
-        shutil.rmtree(dataset.path)
+        storage.remove(draft)
         raise InputError(f"The posts of {collection.title} hold no links yet.")
     declared = citations.declared(collection)
-    dataset.declared_file.write_text(json.dumps(list(map(vars, declared))), encoding="utf-8")
+    (draft / dataset.declared_file.name).write_text(
+        json.dumps(list(map(vars, declared))), encoding="utf-8"
+    )
     posts = {
         "name": "posts",
         "parts": described,
@@ -87,14 +88,17 @@ def _freeze(collection: Collection, dataset: Dataset) -> None:
         "notes": _reservations(collection),
     }
     dataset.contents = importing.contents_of([posts]) | {"declared": len(declared)}
-    dataset.metadata = _tag_table(declared, dataset)
+    dataset.metadata = _tag_table(declared, draft)
+    return draft
 
 
 def _reservations(collection: Collection) -> list[str]:
     summaries = Post.objects.filter(collection=collection, is_summary=True).count()
     gaps = collection.feeds.filter(has_gaps=True).values("blog").distinct().count()
     is_unfinished = (
-        collection.job and collection.job.state != Job.State.DONE and not collection.job.is_routine
+        collection.job
+        and collection.job.outcome != Job.State.DONE
+        and not collection.job.is_routine
     )
     notes = {
         "collecting had not ended.": is_unfinished,
@@ -104,13 +108,13 @@ def _reservations(collection: Collection) -> list[str]:
     return [note for note, holds in notes.items() if holds]
 
 
-def _tag_table(blogs: list[Declared], dataset: Dataset) -> dict[str, Any]:
+def _tag_table(blogs: list[Declared], folder: Path) -> dict[str, Any]:
     """So that recipes can filter on tags."""
     titles = dict.fromkeys([TAGS, *(title for blog in blogs for title in blog.tags)])
     columns = {title: [blog.tags.get(title, "") for blog in blogs] for title in titles}
     columns |= {"blog_title": [b.label for b in blogs], "category": [b.category for b in blogs]}
     parts.write(
-        dataset.path / "blogs.metadata",
+        folder / "blogs.metadata",
         pa.table({**columns, "": [blog.prefixes[0] for blog in blogs]}),
     )
     titled = [title for title in columns if title not in link_files.COLUMNS]

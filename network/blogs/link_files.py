@@ -42,9 +42,10 @@ def stale(collection: Collection) -> list[Part]:
     return list(collection.parts.exclude(written=F("changes")).order_by("pk"))
 
 
-def bring_up_to_date(collection: Collection, work: Work) -> None:
+def bring_up_to_date(collection: Collection, work: Work, only: set[int] | None = None) -> None:
     collection.path.mkdir(parents=True, exist_ok=True)
-    for place, part in enumerate(waiting := stale(collection)):
+    waiting = [part for part in stale(collection) if only is None or part.pk in only]
+    for place, part in enumerate(waiting):
         work.tell("Gathering the links", place / len(waiting))
         draft = collection.path / f"{work.lease.token}.draft"
         parts.write(draft, _links(part))

@@ -1,14 +1,15 @@
-import shutil
 from datetime import UTC, date, datetime, time
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings as site
-from django.db import models, transaction
+from django.db import models
 from django.db.models import Q
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
+from issuecrawler import storage
+from issuecrawler.fields import JsonField
 from issuecrawler.jobs.models import Job
 from network.archive.models import SavedNetwork
 from network.datasets.models import Dataset, new_folder
@@ -36,9 +37,9 @@ class Collection(models.Model):
     delay = models.FloatField(null=True)  # only the command line, which is the operator's, sets it
     job = models.OneToOneField(Job, models.SET_NULL, null=True)  # its latest collection or round
     begun = models.DateTimeField(null=True)  # what that job has asked since, it does not ask again
-    chosen = models.JSONField(default=list)  # candidates whose cited pages are still to be tried
+    chosen = JsonField(default=list)  # candidates whose cited pages are still to be tried
     next_round = models.DateTimeField(null=True, db_index=True)
-    summary = models.JSONField(default=dict)  # its totals when a job last ended
+    summary = JsonField(default=dict)  # its totals when a job last ended
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -57,8 +58,8 @@ class Collection(models.Model):
 
     @property
     def state(self) -> str:
-        if self.job and self.job.state != Job.State.DONE:
-            return self.job.state
+        if self.job and self.job.outcome != Job.State.DONE:
+            return self.job.outcome
         return "followed" if self.is_followed else "collected"
 
     @property
@@ -82,6 +83,8 @@ class Collection(models.Model):
             if summary.get(name)
         ]
         ceiling = f"The snowball stopped at its ceiling of {counted(self.max_blogs, 'blog')}."
+        if self.job and self.job.outcome == "partial":
+            found.insert(0, f"Collecting was stopped early. {self.job.overrun} Fetch to go on.")
         return [ceiling] * summary.get("is_at_ceiling", False) + found
 
     def wants(self, day: date | None) -> bool:
@@ -92,15 +95,15 @@ class Blog(models.Model):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="blogs")
     name = models.CharField(max_length=600)  # as an actor
     home = models.TextField()
-    aliases = models.JSONField(default=list)  # prefixes from which it has moved
+    aliases = JsonField(default=list)  # prefixes from which it has moved
     title = models.CharField(max_length=300, blank=True)
     language = models.CharField(max_length=20, blank=True)
-    tags = models.JSONField(default=dict)
+    tags = JsonField(default=dict)
     level = models.PositiveSmallIntegerField(default=0)
     led_by = models.CharField(max_length=600, blank=True)  # the name of the blog that led to it
     is_removed = models.BooleanField(default=False)  # it stays, so that no snowball finds it again
     posts = models.PositiveIntegerField(default=0)
-    months = models.JSONField(default=dict)  # "2020-05": its number of posts
+    months = JsonField(default=dict)  # "2020-05": its number of posts
     has_summaries = models.BooleanField(default=False)  # whose pages are still to be read
 
     class Meta:
@@ -140,13 +143,13 @@ class Feed(models.Model):
     failures = models.PositiveSmallIntegerField(default=0)  # in a row
     asked = models.DateTimeField(null=True)
     due = models.DateTimeField(null=True)
-    validators = models.JSONField(default=dict)  # the headers of a conditional request
+    validators = JsonField(default=dict)  # the headers of a conditional request
     unchanged = models.PositiveSmallIntegerField(default=0)  # times in a row that it has said so
     is_distrusted = models.BooleanField(default=False)  # it has said so when it had changed
     digest = models.BigIntegerField(default=0)  # of its entries
-    past = models.JSONField(default=dict)  # as `History`
+    past = JsonField(default=dict)  # as `History`
     has_gaps = models.BooleanField(default=False)  # between the collection's dates
-    older = models.JSONField(null=True)  # where an unfinished backfill goes on
+    older = JsonField(null=True)  # where an unfinished backfill goes on
 
     class Meta:
         indexes = [
@@ -177,7 +180,7 @@ class Lead(models.Model):
     url = models.TextField()
     host = models.CharField(max_length=300)
     is_given = models.BooleanField(default=False)  # by the user, and not by a snowball
-    known = models.JSONField(default=dict)  # the site, title and tags that came with it
+    known = JsonField(default=dict)  # the site, title and tags that came with it
     level = models.PositiveSmallIntegerField(default=0)
     led_by = models.CharField(max_length=600, blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
@@ -215,6 +218,7 @@ class Part(models.Model):
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="parts")
     posts = models.PositiveIntegerField(default=0)
+    size = models.BigIntegerField(default=0)  # of those posts, in bytes
     changes = models.PositiveIntegerField(default=0)
     written = models.PositiveIntegerField(default=0)  # the number of changes that its file has
 
@@ -258,7 +262,7 @@ class Post(models.Model):
     title = models.CharField(max_length=300, blank=True)
     links = models.TextField()  # as JSON: the address, anchor text and kind of each
     text = models.TextField()
-    markup = models.BinaryField()  # compressed HTML
+    markup = models.TextField()  # the HTML from which the text and links were taken
 
     class Meta:
         indexes = [
@@ -306,7 +310,7 @@ class WordCount(models.Model):
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="word_counts")
     job = models.OneToOneField(Job, models.CASCADE)
-    choices = models.JSONField()
+    choices = JsonField()
     network = models.OneToOneField(SavedNetwork, models.CASCADE, null=True)
 
     def __str__(self) -> str:
@@ -316,8 +320,7 @@ class WordCount(models.Model):
 @receiver(post_delete, sender=Collection)
 def _leave_over(instance: Collection, **details: Any) -> None:
     Leftover.objects.create(collection=instance.pk)
-    path = instance.path
-    transaction.on_commit(lambda: shutil.rmtree(path, ignore_errors=True))
+    storage.remove(instance.path)
 
 
 @receiver(post_delete, sender=Collection)

@@ -3,6 +3,7 @@
 from collections.abc import Collection as Some
 from collections.abc import Sequence
 from datetime import date, timedelta
+from typing import Any
 
 from django.conf import settings as site
 from django.db import transaction
@@ -12,7 +13,7 @@ from django.utils import timezone
 from issuecrawler.accounts import privileges
 from issuecrawler.accounts.models import User
 from issuecrawler.accounts.privileges import Privilege
-from issuecrawler.jobs import leases
+from issuecrawler.jobs import leases, limits
 from issuecrawler.jobs.models import Job
 from network.archive.models import SavedNetwork
 from network.formats.blog_lists import Seed
@@ -98,7 +99,7 @@ def collect(
             stored
             and stored.job
             and stored.job.kind == "collect"
-            and stored.job.state != Job.State.DONE
+            and stored.job.outcome != Job.State.DONE
         )
         if not (stored and goes_on and stored.span == collection.span):
             collection.begun = timezone.now()
@@ -109,12 +110,12 @@ def collect(
         Job.objects.filter(mutex=collection.mutex).delete()
         collection.snapshots.update(state="")
         _add(collection, seeds)
-        return _start(collection, kind="collect", detached=detached)
+        return _start(collection, "collect", detached=detached)
 
 
-def _start(collection: Collection, **fields: object) -> Job:
-    collection.job = Job.objects.create(
-        title=collection.title, owner=collection.owner, mutex=collection.mutex, **fields
+def _start(collection: Collection, kind: str, **fields: Any) -> Job:
+    collection.job = limits.new_job(
+        kind, collection.title, collection.owner, mutex=collection.mutex, **fields
     )
     collection.save(update_fields=["job", "begun", "delay"])
     return collection.job
@@ -183,7 +184,7 @@ def remove(blog: Blog) -> Job:
 def _start_round(collection: Collection, *, is_routine: bool = True) -> Job:
     Job.objects.filter(mutex=collection.mutex).delete()
     collection.begun, collection.delay = timezone.now(), None
-    return _start(collection, kind="round", is_routine=is_routine)
+    return _start(collection, "round", is_routine=is_routine, is_due=True)
 
 
 def launch_rounds() -> None:

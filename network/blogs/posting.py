@@ -1,10 +1,10 @@
 """From a page of a feed to new and edited posts."""
 
 import json
-import zlib
 from collections import Counter
 from datetime import UTC, datetime
 from typing import NamedTuple
+from zlib import crc32
 
 from django.db import connection
 
@@ -45,7 +45,7 @@ def body_values(body: Body, markup: str, source: str) -> Values:
         "is_summary": source in (Source.WAITING, Source.SUMMARY),
         "links": json.dumps(links, ensure_ascii=False, separators=(",", ":")),
         "text": body.text,
-        "markup": zlib.compress(markup.encode(errors="replace"), 1),
+        "markup": markup.replace("\x00", ""),
     }
 
 
@@ -149,7 +149,9 @@ def _marks(entry: feeds.Entry, address: Address | None) -> Marks:
     """Some blogs tell the posts on a day's page apart by a fragment."""
     page = address.key + "".join(entry.url.partition("#")[1:]) if address else ""
     published = as_mark(entry.published and entry.published.astimezone(UTC))
-    content = fingerprint(entry.author + entry.content)
+    content = crc32(data := (entry.author + entry.content).encode(errors="replace")) << 24 ^ len(
+        data
+    )
     return Marks(
         fingerprint(entry.guid), fingerprint(page), fingerprint(entry.title), published, content
     )

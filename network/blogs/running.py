@@ -1,29 +1,19 @@
-"""The jobs that fetch: collecting, level by level, and a round over the feeds that are due."""
+"""The jobs that fetch: collecting, a round over the feeds that are due, and a piece of either."""
 
 import time
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from collections import Counter
 from datetime import timedelta
-from itertools import islice
 
-from django.db.models import Count, Min, Q
+from django.db.models import Count, Min
 from django.utils import timezone
 
 from issuecrawler.jobs.models import Job
 from issuecrawler.jobs.running import Work
-from network.crawls.routing import routed
-from network.method.wording import counted
-from network.web.tours import Tour, Tours
 
-from . import answers, citations, link_files
-from .discovery import Discovery, new_lead
-from .models import MAX_LEVELS, Blog, Collection, Feed, Lead, Post
-from .polling import Polling
-from .store import Store
+from . import citations, link_files
+from .collecting import collector
+from .models import Collection, Lead, Post
 
-BATCH = 20_000  # of leads or blogs, which bounds what the fetcher remembers of hosts
 BETWEEN_ROUNDS = timedelta(minutes=5)
 # A round spends at most this share of its collection's time on ranking the most cited.
 RANKING_SHARE = 0.02
@@ -31,113 +21,23 @@ RANKING_SHARE = 0.02
 
 def run_collect(work: Work) -> None:
     collection = Collection.objects.get(job=work.job)
-    with _collector(collection, work) as collector:
-        collector.collect()
+    if not work.job.overrun:
+        with collector(collection, work) as collecting:
+            collecting.collect()
     _finish(collection, work)
 
 
 def run_round(work: Work) -> None:
     collection = Collection.objects.get(job=work.job)
-    with _collector(collection, work) as collector:
-        collector.tend(Q(due__lte=collection.begun), "Reading the feeds")
+    if not work.job.overrun:
+        with collector(collection, work) as collecting:
+            collecting.tend("Reading the feeds")
     _finish(collection, work)
 
 
-@contextmanager
-def _collector(collection: Collection, work: Work) -> Iterator["Collector"]:
-    store = Store(collection, work.lease)
-    with (
-        routed(work, delay=collection.delay, is_demo=collection.is_demo) as (route, lanes),
-        Tours(replace(route, max_bytes=answers.MAX_BYTES), lanes, store.save) as tours,
-    ):
-        yield Collector(store, tours, work)
-
-
-class Collector:
-    """Each step skips what is done, so a job that starts again ends as it would have."""
-
-    def __init__(self, store: Store, tours: Tours, work: Work) -> None:
-        self._collection, self._tours, self._work = store.collection, tours, work
-        self._store, self._polling = store, Polling(store)
-        self._tended = 0  # the last blog that this run has seen to
-
-    def collect(self) -> None:
-        collection, discovery = self._collection, Discovery(self._store, self._polling)
-        is_open = Q(state=Lead.State.WAITING) | Q(
-            state=Lead.State.FAILED, asked__lt=collection.begun
-        )
-        given = collection.leads.filter(is_open, is_given=True).order_by("pk")
-        while leads := list(given[:BATCH]):
-            self._examine(discovery, leads, "Finding the feeds")
-        if collection.chosen:
-            self._spread(discovery, MAX_LEVELS * 10, "Finding the chosen blogs", collection.chosen)
-        unasked = Q(asked=None) | Q(asked__lt=collection.begun)
-        self.tend(unasked, "Reading the feeds")
-        for level in range(1, collection.levels + 1):
-            self._spread(discovery, level, f"Level {level}: finding blogs")
-            self.tend(unasked, f"Level {level}: reading the feeds")
-
-    def _spread(
-        self, discovery: Discovery, level: int, step: str, actors: list[str] | None = None
-    ) -> None:
-        """A batch fits under the ceiling, so that timing cannot choose the blogs."""
-        collection = self._collection
-        if actors is None and discovery.size >= collection.max_blogs:
-            return
-        link_files.bring_up_to_date(collection, self._work)
-        leads = (
-            new_lead(collection.pk, address, **origin)
-            for address, origin in citations.cited_pages(collection, level, actors)
-            if discovery.is_worth_asking(address)
-        )
-        while batch := list(
-            islice(
-                leads,
-                BATCH if actors else max(0, min(BATCH, collection.max_blogs - discovery.size)),
-            )
-        ):
-            self._examine(discovery, batch, step)
-
-    def _examine(self, discovery: Discovery, leads: list[Lead], step: str) -> None:
-        hosts = defaultdict(list)
-        for lead in leads:
-            hosts[lead.host].append(lead)
-
-        def report(ended: int) -> None:
-            self._work.tell(
-                f"{step} ({counted(discovery.size, 'blog')} so far)", ended / len(hosts)
-            )
-
-        self._tours.run(map(discovery.examine, hosts.values()), report)
-
-    def tend(self, is_due: Q, step: str) -> None:
-        """Poll the feeds that are due, and finish what earlier polls have left undone."""
-        feeds = self._collection.feeds.exclude(state=Feed.State.DOUBLE).filter(
-            blog__gt=self._tended
-        )
-        busy = feeds.filter(is_due | Q(older__isnull=False) | Q(blog__has_summaries=True))
-        blogs = sorted(set(busy.values_list("blog", flat=True)))
-        due = set(feeds.filter(is_due).values_list("pk", flat=True))
-        for start in range(0, len(blogs), BATCH):
-
-            def report(ended: int, start: int = start) -> None:
-                words = f"{step} ({start + ended:,} of {counted(len(blogs), 'blog')})"
-                self._work.tell(words, (start + ended) / len(blogs))
-
-            self._tours.run(self._tending(blogs[start : start + BATCH], due), report)
-        self._tended = max([self._tended, *blogs])
-
-    def _tending(self, ids: list[int], due: set[int]) -> Iterable[Tour[None]]:
-        for start in range(0, len(ids), 500):
-            some = Blog.objects.filter(pk__in=ids[start : start + 500], is_removed=False)
-            blogs, feeds = some.in_bulk(), defaultdict(list)
-            for feed in (
-                Feed.objects.filter(blog__in=blogs).exclude(state=Feed.State.DOUBLE).order_by("pk")
-            ):
-                feed.blog = blogs[feed.blog_id]
-                feeds[feed.blog_id, feed.pk in due].append(feed)
-            for pk, blog in blogs.items():
-                yield self._polling.tend(blog, feeds[pk, True], feeds[pk, False])
+def run_piece(work: Work) -> None:
+    with collector(Collection.objects.get(job=work.job.parent_id), work) as collecting:
+        collecting.do_piece()
 
 
 def _finish(collection: Collection, work: Work) -> None:
@@ -163,7 +63,7 @@ def _finish(collection: Collection, work: Work) -> None:
     with work.lease.held():
         Collection.objects.filter(pk=collection.pk).update(
             summary=summary,
-            chosen=[] if work.job.kind == "collect" else collection.chosen,
+            chosen=[] if work.job.kind == "collect" and not work.job.overrun else collection.chosen,
             next_round=due and max(due, timezone.now() + BETWEEN_ROUNDS),
         )
         work.lease.end(Job.State.DONE, result_url=collection.get_absolute_url())

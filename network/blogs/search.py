@@ -2,21 +2,32 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time
+from functools import cached_property
+from typing import NamedTuple
 
 from django.db import connection
-from django.db.models import BooleanField, QuerySet
+from django.db.models import BooleanField, F, QuerySet
 from django.db.models.expressions import RawSQL
 
 from .models import Author, Collection, Post
 
-# With more posts than this, trying the newest one by one is quicker than listing them all.
+FEW = 5000  # posts, up to which all that fit are counted
+# From this many posts with some words, trying the newest one by one is quicker than listing them.
 COMMON = 50_000
-FEW = 5000  # up to which the posts that have some words are counted
+TRIED_FOR_EACH = 20
+MANY_AUTHORS = 300  # of one name, such as "admin"
 
 # As in the migration that makes the index.
 _VECTOR = "to_tsvector('simple', left(blogs_post.title || ' ' || blogs_post.text, 200000))"
 _MATCHES = "FROM blogs_search WHERE blogs_search MATCH %s"
+
+Row = tuple[int, datetime]
+
+
+class Found(NamedTuple):
+    ids: list[int]  # of the newest
+    moments: list[datetime] | None  # of all, if that is known
 
 
 @dataclass(frozen=True)
@@ -27,28 +38,53 @@ class Search:
     since: date | None = None
     until: date | None = None
 
-    def _posts(self, collection: Collection) -> QuerySet[Post]:
-        blogs = collection.blogs.filter(name=self.blog) if self.blog else collection.blogs.all()
-        if self.author:
-            authors = Author.objects.filter(blog__in=blogs, name__iexact=self.author)
-            posts = Post.objects.filter(
-                author__in=list(authors.values_list("pk", flat=True)[:5000])
-            )
-        elif self.blog:
-            posts = Post.objects.filter(blog=blogs.values_list("pk", flat=True).first() or 0)
-        else:
-            posts = Post.objects.filter(collection=collection)
-        zero, last = (
-            time(tzinfo=UTC),
-            min(self.until or date.min, date(9000, 1, 1)) + timedelta(days=1),
+    def find(self, collection: Collection, number: int) -> Found:
+        hits = self.hits(COMMON) if self._terms else 0
+        is_cheap = hits <= FEW if self._terms else self != Search()
+        most, posts = (
+            max(number, (FEW + 1) * is_cheap),
+            self._posts(collection, is_rare=0 < hits <= FEW),
         )
+        is_common = hits == COMMON and connection.vendor == "sqlite"
+        if not is_common or (rows := self._try_newest(posts, number)) is None:
+            rows = list(self._with_words(posts).values_list("pk", "dated")[:most])
+        moments = [moment for _, moment in rows] if len(rows) < most else None
+        return Found([pk for pk, _ in rows[:number]], moments)
+
+    def hits(self, most: int) -> int:
+        """How many posts of any collection have the words, counted up to a limit."""
+        rows, values = (
+            (_MATCHES, [self._query])
+            if connection.vendor == "sqlite"
+            else (f"FROM blogs_post WHERE {self._test}", self._terms)
+        )
+        with connection.cursor() as cursor:
+            cursor.execute(f"SELECT count(*) FROM (SELECT 1 {rows} LIMIT {most:d}) AS hits", values)
+            return cursor.fetchone()[0]
+
+    def _posts(self, collection: Collection, *, is_rare: bool) -> QuerySet[Post]:
+        """Adding 0 to a column keeps the database from going through that column's index."""
+        posts = Post.objects.alias(own=F("collection") + 0, by=F("author") + 0)
+        blogs = collection.blogs.filter(name=self.blog) if self.blog else collection.blogs.all()
+        authors = Author.objects.filter(blog__in=blogs, name__iexact=self.author).values_list(
+            "pk", flat=True
+        )
+        some = list(authors[:MANY_AUTHORS]) if self.author else []
+        if self.author and len(some) < MANY_AUTHORS:
+            posts = posts.filter(author__in=some)
+        elif self.blog:
+            posts = posts.filter(blog=blogs.values_list("pk", flat=True).first() or 0)
+        else:
+            posts = posts.filter(**{"own" if is_rare else "collection": collection.pk})
+        if len(some) == MANY_AUTHORS:
+            posts = posts.filter(by__in=authors)
         if self.since:
-            posts = posts.filter(dated__gte=datetime.combine(self.since, zero))
+            posts = posts.filter(dated__gte=datetime.combine(self.since, time.min, UTC))
         if self.until:
-            posts = posts.filter(dated__lt=datetime.combine(last, zero))
+            posts = posts.filter(dated__lte=datetime.combine(self.until, time.max, UTC))
         return posts.order_by("-dated", "-pk")
 
-    @property
+    @cached_property
     def _terms(self) -> list[str]:
         found = re.findall(r'["“]([^"“”]*)["”]|([^\s"“”]+)', self.words)
         return [term for pair in found if re.search(r"[^\W_]", term := "".join(pair))][:20]
@@ -57,47 +93,27 @@ class Search:
     def _query(self) -> str:
         return " ".join(f'"{term}"' for term in self._terms)
 
-    def posts(self, collection: Collection) -> QuerySet[Post]:
-        """The newest first."""
-        posts = self._posts(collection)
-        if not (terms := self._terms):
+    @property
+    def _test(self) -> str:
+        phrases = " && ".join(["phraseto_tsquery('simple', %s)"] * len(self._terms))
+        return f"{_VECTOR} @@ ({phrases})"
+
+    def _with_words(self, posts: QuerySet[Post]) -> QuerySet[Post]:
+        if not self._terms:
             return posts
         if connection.vendor == "sqlite":
             return posts.filter(pk__in=RawSQL(f"SELECT rowid {_MATCHES}", [self._query]))
-        query = " && ".join(["phraseto_tsquery('simple', %s)"] * len(terms))
-        return posts.filter(RawSQL(f"{_VECTOR} @@ ({query})", terms, BooleanField()))
+        return posts.filter(RawSQL(self._test, self._terms, BooleanField()))
 
-    def newest(self, collection: Collection, number: int) -> list[int]:
-        """The ids of the first few."""
-        if connection.vendor == "sqlite" and self._terms and self.hits(COMMON) == COMMON:
-            window = list(self._posts(collection).values_list("pk", flat=True)[: 20 * number])
-            found = []
-            with connection.cursor() as cursor:
-                for pk in window:
-                    if cursor.execute(
-                        f"SELECT 1 {_MATCHES} AND rowid = %s", [self._query, pk]
-                    ).fetchone():
-                        found.append(pk)
-                    if len(found) == number:
-                        return found
-            if len(window) < 20 * number:
-                return found
-        return list(self.posts(collection).values_list("pk", flat=True)[:number])
-
-    def hits(self, most: int) -> int:
-        """How many posts of any collection have the words, counted up to a limit."""
-        if connection.vendor != "sqlite":
-            query = " && ".join(["phraseto_tsquery('simple', %s)"] * len(self._terms))
-            rows, values = f"FROM blogs_post WHERE {_VECTOR} @@ ({query})", self._terms
-        else:
-            rows, values = _MATCHES, [self._query]
+    def _try_newest(self, posts: QuerySet[Post], number: int) -> list[Row] | None:
+        """None if too few of them have the words."""
+        window, found = list(posts.values_list("pk", "dated")[: TRIED_FOR_EACH * number]), []
         with connection.cursor() as cursor:
-            cursor.execute(f"SELECT count(*) FROM (SELECT 1 {rows} LIMIT {most:d}) AS hits", values)
-            return cursor.fetchone()[0]
-
-    def moments(self, collection: Collection) -> list[datetime] | None:
-        """The dates of all that are found, if those are few."""
-        if self._terms and not (self.blog or self.author) and self.hits(COMMON) == COMMON:
-            return None
-        found = list(self.posts(collection).values_list("dated", flat=True)[: FEW + 1])
-        return found if len(found) <= FEW else None
+            for row in window:
+                if cursor.execute(
+                    f"SELECT 1 {_MATCHES} AND rowid = %s", [self._query, row[0]]
+                ).fetchone():
+                    found.append(row)
+                if len(found) == number:
+                    return found
+        return found if len(window) < TRIED_FOR_EACH * number else None

@@ -24,9 +24,10 @@ _LEAD_FIELDS = ["state", "detail", "blog_name", "worth", "asked"]
 
 
 class Store:
-    def __init__(self, collection: Collection, lease: Lease) -> None:
+    def __init__(self, collection: Collection, lease: Lease, piece: int = 0) -> None:
         self.collection, self._lease = collection, lease
-        self._part = collection.parts.filter(posts__lt=PART_POSTS).last()
+        self._part = collection.parts.filter(posts__lt=PART_POSTS).order_by("pk")[piece:].first()
+        self.parts: set[int] = set()  # that it has changed
         self.leads: dict[int, Lead] = {}
         self._blogs: dict[int, Blog] = {}
         self._feeds: dict[int, Feed] = {}
@@ -115,13 +116,20 @@ class Store:
                 self._part = self.collection.parts.create()
             self._part.posts += len(self._new)
             parts.add(self._part.pk)
-            Part.objects.filter(pk=self._part.pk).update(posts=F("posts") + len(self._new))
+            # The text is there once more in the index of words.
+            size = sum(
+                len(v["markup"]) + len(v["links"]) + 2 * len(v["text"]) + 500 for _, v in self._new
+            )
+            Part.objects.filter(pk=self._part.pk).update(
+                posts=F("posts") + len(self._new), size=F("size") + size
+            )
             ids = {"collection_id": self.collection.pk, "part_id": self._part.pk}
             _insert(
                 [values | ids | {"blog_id": f.blog.pk, "feed_id": f.pk} for f, values in self._new]
             )
-        if parts:
-            Part.objects.filter(pk__in=parts).update(changes=F("changes") + 1)
+        self.parts |= parts
+        for part in sorted(parts):
+            Part.objects.filter(pk=part).update(changes=F("changes") + 1)
 
 
 def as_mark(moment: Any) -> int:

@@ -8,6 +8,7 @@ from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 import network
+from issuecrawler.jobs import limits
 from issuecrawler.jobs.models import Job
 from issuecrawler.jobs.running import Work
 from network.archive import saving
@@ -26,9 +27,7 @@ def start(
 ) -> Job:
     choices.check()
     title = printable(title).strip() or f"{collection.title[:180]}: keywords"
-    job = Job.objects.create(
-        kind="words", title=title[:200], owner=collection.owner, detached=detached
-    )
+    job = limits.new_job("words", title, collection.owner, detached=detached)
     WordCount.objects.create(collection=collection, job=job, choices=choices.to_json())
     return job
 

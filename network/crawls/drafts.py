@@ -8,7 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from issuecrawler.accounts.models import User
-from issuecrawler.jobs import tasks
+from issuecrawler.jobs import limits, tasks
 from issuecrawler.jobs.models import Job
 from network.archive.models import SavedNetwork
 from network.method.addresses import Address, parse
@@ -70,9 +70,7 @@ def change(draft: Draft, starts: list[Address]) -> None:
     # Deleting the job ends its lease, and so its process. What it has found is kept.
     Job.objects.filter(draft=draft).delete()
     if any(start.key not in draft.verdicts for start in starts[:MAX_STARTS]):
-        draft.job = Job.objects.create(
-            kind="check", queue=Job.Queue.SHORT, title="Starting points", owner=draft.owner
-        )
+        draft.job = limits.new_job("check", "Starting points", draft.owner)
         draft.save(update_fields=["job"])
         tasks.enqueue(draft.job)
 

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from issuecrawler.accounts import privileges
 from issuecrawler.accounts.models import User
-from issuecrawler.jobs.models import Job
+from issuecrawler.jobs import limits
 from network.formats.text import printable
 from network.method.addresses import Address, parse
 from network.method.errors import InputError
@@ -56,9 +56,7 @@ def create(
     settings.check()
     check_starts(starts, settings)
     title = printable(title).strip() or f"{starts[0].host} and {len(starts) - 1} more"
-    job = Job.objects.create(
-        kind="crawl", title=title[:200], owner=owner, detached=detached, mutex=mutex
-    )
+    job = limits.new_job("crawl", title, owner, detached=detached, mutex=mutex, is_due=bool(mutex))
     urls = [start.url for start in starts]
     return Crawl.objects.create(job=job, starts=urls, settings=settings.to_json(), **fields)
 
@@ -79,13 +77,16 @@ def create_demo(*, owner: User | None, title: str = "", detached: bool = False) 
 
 def try_again(earlier: Crawl, remedy: str, *, owner: User) -> Crawl:
     """A crawl with one setting changed, which fetches only the pages that the earlier one lacks."""
-    if not earlier.network or remedy not in earlier.remedies:
+    remedies = earlier.remedies
+    if earlier.job.overrun:
+        remedies["continued"] = Settings.from_json(earlier.settings)
+    if not earlier.network or remedy not in remedies:
         raise InputError("This crawl cannot be tried again in that way.")
     return create(
         [parse(url) for url in earlier.starts],
-        earlier.remedies[remedy],
+        remedies[remedy],
         owner=owner,
-        title=f"{earlier.network.title[:170]}, {remedy}",
+        title=f"{earlier.network.title.removesuffix(' (partial)')[:170]}, {remedy}",
         keywords=earlier.network.keywords,
         notes=earlier.network.notes,
         decisions=earlier.network.decisions,

@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from issuecrawler.accounts import privileges
 from issuecrawler.accounts.models import User
+from issuecrawler.fields import JsonField
 from issuecrawler.jobs import leases
 from issuecrawler.jobs.models import Job
 from network.archive.models import SavedNetwork, Series
@@ -21,11 +22,11 @@ class Draft(models.Model):
     """Starting points that are still being gathered."""
 
     owner = models.ForeignKey(site.AUTH_USER_MODEL, models.CASCADE)
-    starts = models.JSONField(default=list)
-    verdicts = models.JSONField(default=dict)  # page key: [health, detail]
+    starts = JsonField(default=list)
+    verdicts = JsonField(default=dict)  # page key: [health, detail]
     # What a draft that comes from a network takes over from it.
-    form = models.JSONField(default=dict)  # the launch form's first values
-    decisions = models.JSONField(default=list)
+    form = JsonField(default=dict)  # the launch form's first values
+    decisions = JsonField(default=list)
     is_demo = models.BooleanField(default=False)
     job = models.OneToOneField(Job, models.SET_NULL, null=True)  # that checks them
     changed = models.DateTimeField(auto_now=True)
@@ -39,17 +40,18 @@ class Draft(models.Model):
 
 class Crawl(models.Model):
     job = models.OneToOneField(Job, models.CASCADE)
-    starts = models.JSONField()
-    settings = models.JSONField()
+    starts = JsonField()
+    settings = JsonField()
     keywords = models.CharField(max_length=300, blank=True)
     notes = models.TextField(blank=True)
-    decisions = models.JSONField(default=list)  # that carry over to its network
+    decisions = JsonField(default=list)  # that carry over to its network
     threshold = models.PositiveIntegerField(default=0)  # which does too
     series = models.ForeignKey(Series, models.SET_NULL, null=True, related_name="crawls")
     remark = models.TextField(blank=True)
     is_demo = models.BooleanField(default=False)
     delay = models.FloatField(null=True)  # only the command line, which is the operator's, sets it
     reuses = models.ForeignKey("self", models.SET_NULL, null=True)  # that crawl's stored pages
+    size = models.BigIntegerField(default=0)  # of its stored pages, in bytes
     began = models.DateTimeField(null=True)  # when its first page was asked for
     network = models.OneToOneField(SavedNetwork, models.CASCADE, null=True)
 
@@ -75,8 +77,8 @@ class Schedule(models.Model):
 
     owner = models.ForeignKey(site.AUTH_USER_MODEL, models.CASCADE, related_name="schedules")
     series = models.OneToOneField(Series, models.CASCADE)
-    starts = models.JSONField()
-    settings = models.JSONField()
+    starts = JsonField()
+    settings = JsonField()
     is_demo = models.BooleanField(default=False)
     basis = models.CharField(max_length=10, choices=Basis, default=Basis.ORIGINAL)
     first_day = models.DateField()

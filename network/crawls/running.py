@@ -1,6 +1,6 @@
 """The jobs: a crawl, and a check of starting points."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 import pyarrow as pa
@@ -12,7 +12,8 @@ from network.archive import saving
 from network.archive.models import SavedNetwork
 from network.method import checkup
 from network.method.addresses import Address, parse
-from network.method.colink import Findings
+from network.method.colink import Findings, locate
+from network.method.pages import Outcome, Page
 from network.method.reading import Reader
 from network.method.settings import MAX_STARTS, Settings
 from network.method.tabulation import summarise, tabulate
@@ -34,18 +35,22 @@ def run_crawl(work: Work) -> None:
     store = PageStore(crawl, work.lease)
     if crawl.reuses:
         store.copy_from(crawl.reuses)
-    with routed(work, delay=crawl.delay, is_demo=crawl.is_demo) as (route, lanes):
-        findings = Crawler(route, store, lanes).crawl(
-            [parse(url) for url in crawl.starts],
-            Settings.from_json(crawl.settings),
-            report=lambda so_far: work.report(lambda: _progress(so_far)),
-        )
+    starts, settings = [parse(url) for url in crawl.starts], Settings.from_json(crawl.settings)
+    if work.job.overrun:
+        findings = locate(starts, Reader(settings, lambda at: store.read(at) or _unvisited(at)))
+    else:
+        with routed(work, delay=crawl.delay, is_demo=crawl.is_demo) as (route, lanes):
+            findings = Crawler(route, store, lanes).crawl(
+                starts, settings, report=lambda so_far: work.report(lambda: _progress(so_far))
+            )
     work.report(lambda: _progress(findings), now=True)
     source = "demo" if crawl.is_demo else "crawl"
     result = tabulate(findings, source=source, started=crawl.began, ended=timezone.now())
+    result = replace(result, about=replace(result.about, partial=work.job.overrun))
     crawl.refresh_from_db()  # its series may be gone
     carried = ("keywords", "notes", "decisions", "threshold", "series", "remark")
-    fields = {name: getattr(crawl, name) for name in carried} | {"title": work.job.title}
+    fields = {name: getattr(crawl, name) for name in carried}
+    fields["title"] = f"{work.job.title[:190]} (partial)" if work.job.overrun else work.job.title
     with (
         saving.stored(SavedNetwork, result, owner=work.job.owner, **fields) as network,
         work.lease.held(),
@@ -54,6 +59,10 @@ def run_crawl(work: Work) -> None:
         Crawl.objects.filter(pk=crawl.pk).update(network=network)
         scheduling.note_run(network)
         work.lease.end(Job.State.DONE, result_url=network.get_absolute_url())
+
+
+def _unvisited(address: Address) -> Page:
+    return Page(address.url, Outcome.NOT_VISITED, "the crawl was stopped")
 
 
 def run_check(work: Work) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import connection
+from django.db.models import F
 
 from issuecrawler.jobs.leases import Lease
 from network.method.addresses import Address
@@ -51,6 +52,8 @@ class PageStore:
         ]
         with self._lease.held():
             StoredPage.objects.bulk_create(pages)
+            size = F("size") + sum(len(key) + len(data) for key, _, data in rows)
+            Crawl.objects.filter(pk=self._crawl.pk).update(size=size)
         self._ids.update((page.key, page.pk) for page in pages)
 
 

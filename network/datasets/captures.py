@@ -1,12 +1,9 @@
 """Importing web archives. A capture is judged, and its links found, as the crawler would."""
 
-import multiprocessing
-import os
-import threading
 from collections import Counter
 from collections.abc import Callable, Mapping
-from concurrent.futures import ProcessPoolExecutor, wait
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +17,6 @@ from network.formats.link_columns import ANCHOR, EMBED
 from network.formats.link_rows import with_origins
 from network.formats.web_archives import Capture, CutOff
 from network.method.pages import Outcome, Page
-from network.method.parallel import CORES
 from network.web.client import Reply, is_html
 from network.web.replies import to_page
 
@@ -31,7 +27,6 @@ if TYPE_CHECKING:
     from .importing import Original
 
 PART_LINKS = 300_000
-PROCESSES_FROM_BYTES = 5_000_000  # for less, starting them takes longer than they save
 
 _TEXT = pa.string()
 CAPTURES = pa.schema(
@@ -58,41 +53,26 @@ _LINKS |= {"target": _TEXT, "written": _TEXT, "text": _TEXT}
 def import_archives(
     originals: Mapping[int, "Original"], folder: Path, tell: Callable[[float], None]
 ) -> dict[int, Json]:
-    tasks = {number: (Path(one.path), folder, number) for number, one in originals.items()}
-    files: dict[int, Json] = {}
-
-    def told() -> None:
-        tell(sum(originals[number].size for number in files))
-
-    if len(tasks) < 2 or sum(one.size for one in originals.values()) < PROCESSES_FROM_BYTES:
-        for number, task in tasks.items():
-            files[number] = _import(*task, told)
-    else:
-        pool = ProcessPoolExecutor(CORES, multiprocessing.get_context("spawn"), _end_with_parent)
-        waiting = {pool.submit(_import, *task): number for number, task in tasks.items()}
-        try:
-            while waiting:
-                for future in wait(waiting, timeout=0.5, return_when="FIRST_COMPLETED").done:
-                    files[waiting.pop(future)] = future.result()
-                told()
-        finally:
-            pool.shutdown(wait=not waiting, cancel_futures=True)
+    files = read_archives(originals, folder, tell)
     revisits.resolve(files, folder)
     for file in files.values():
         file["rows"] = sum(part["links"] for part in file["parts"])
     return files
 
 
-def _end_with_parent() -> None:
-    def watch() -> None:
-        multiprocessing.parent_process().join()  # type: ignore[union-attr]
-        os._exit(1)
+def read_archives(
+    originals: Mapping[int, "Original"], folder: Path, tell: Callable[[float], None]
+) -> dict[int, Json]:
+    """Each by itself. One that has been read, by any process, is not read again."""
+    files: dict[int, Json] = {}
 
-    threading.Thread(target=watch, daemon=True).start()
+    def told() -> None:
+        tell(sum(originals[number].size for number in files))
 
-
-def _import(path: Path, folder: Path, number: int, told: Callable[[], None] = lambda: None) -> Json:
-    return parts.once(folder / f"{number}.json", lambda: _read(path, folder, number, told))
+    for number, one in originals.items():
+        read = partial(_read, Path(one.path), folder, number, told)
+        files[number] = parts.once(folder / f"{number}.json", read)
+    return files
 
 
 def _read(path: Path, folder: Path, number: int, told: Callable[[], None]) -> Json:

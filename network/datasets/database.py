@@ -15,7 +15,7 @@ from network.method.parallel import CORES
 
 @contextmanager
 def connection(folder: Path) -> Iterator[duckdb.DuckDBPyConnection]:
-    with tempfile.TemporaryDirectory(dir=folder) as spill:
+    with tempfile.TemporaryDirectory(dir=folder.parent, suffix=".spill") as spill:
         options = {"memory_limit": "500MB", "threads": str(CORES), "temp_directory": spill}
         with duckdb.connect(config={**options, "autoinstall_known_extensions": False}) as database:
             database.execute("SET enable_progress_bar = false")

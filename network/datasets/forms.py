@@ -41,9 +41,9 @@ class FilesForm(forms.Form):
 
     def __init__(self, *args: Any, offered: list[str]) -> None:
         super().__init__(*args)
-        self.fields[
-            "uploads"
-        ].help_text = f"Together at most {site.MAX_UPLOAD_MB:,} MB. They become one dataset."
+        uploads = self.fields["uploads"]
+        uploads.help_text = f"Together at most {site.MAX_UPLOAD_MB:,} MB. They become one dataset."
+        uploads.widget.attrs["data-most-megabytes"] = site.MAX_UPLOAD_MB
         self.fields["on_server"].choices = [(name, name) for name in offered]  # type: ignore[attr-defined]
         if not offered:
             del self.fields["on_server"]

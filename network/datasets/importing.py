@@ -68,14 +68,16 @@ def check(originals: Sequence[Original], choices: Json) -> None:
             original.reading(choices)
 
 
+def check_unchanged(originals: Sequence[Original]) -> None:
+    for original in originals:
+        if Original.at(Path(original.path), original.name) != original:
+            raise InputError(f"{original.name} has changed since its import began. Import it anew.")
+
+
 def import_files(
     originals: Sequence[Original], choices: Json, folder: Path, report: Report
 ) -> Json:
     """What was written before an interruption is kept."""
-    folder.mkdir(parents=True, exist_ok=True)
-    for original in originals:
-        if Original.at(Path(original.path), original.name) != original:
-            raise InputError(f"{original.name} has changed since its import began. Import it anew.")
     total, done, files = sum(original.size for original in originals) or 1, 0, {}
     archives = {number: one for number, one in enumerate(originals) if not one.is_table}
 

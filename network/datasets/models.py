@@ -1,13 +1,14 @@
-import shutil
 import uuid
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings as site
-from django.db import models, transaction
+from django.db import models
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
+from issuecrawler import storage
+from issuecrawler.fields import JsonField
 from issuecrawler.jobs.models import Job
 from network.archive.models import SavedNetwork
 
@@ -24,11 +25,12 @@ class Dataset(models.Model):
     )
     title = models.CharField("name", max_length=200)
     folder = models.CharField(max_length=32, default=new_folder)
-    originals = models.JSONField()  # as `importing.Original`
-    choices = models.JSONField(default=dict)  # of columns, and of the order of dates
+    originals = JsonField()  # as `importing.Original`
+    choices = JsonField(default=dict)  # of columns, and of the order of dates
     job = models.OneToOneField(Job, models.CASCADE, null=True)  # none until its columns are settled
-    contents = models.JSONField(null=True)  # once it is imported
-    metadata = models.JSONField(null=True)  # of the table that is joined to it
+    contents = JsonField(null=True)  # once it is imported
+    metadata = JsonField(null=True)  # of the table that is joined to it
+    size = models.BigIntegerField(default=0)  # in bytes
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -63,7 +65,7 @@ class Dataset(models.Model):
 class SavedRecipe(models.Model):
     owner = models.ForeignKey(site.AUTH_USER_MODEL, models.CASCADE, null=True)
     title = models.CharField(max_length=200)
-    values = models.JSONField()
+    values = JsonField()
 
     def __str__(self) -> str:
         return self.title
@@ -74,12 +76,13 @@ class Cut(models.Model):
 
     job = models.OneToOneField(Job, models.CASCADE)
     datasets = models.ManyToManyField(Dataset, related_name="cuts")
-    dataset_ids = models.JSONField()  # in order, and whether or not they still exist
-    recipe = models.JSONField()
+    dataset_ids = JsonField()  # in order, and whether or not they still exist
+    recipe = JsonField()
     # How many of the recipe's declared actors, which are its last, the datasets brought.
     brought = models.PositiveIntegerField(default=0)
     folder = models.CharField(max_length=32, default=new_folder)
-    ledger = models.JSONField(null=True)
+    size = models.BigIntegerField(default=0)  # in bytes
+    ledger = JsonField(null=True)
 
     def __str__(self) -> str:
         return str(self.job)
@@ -103,9 +106,9 @@ class Slice(models.Model):
 class PastCrawl(models.Model):
     job = models.OneToOneField(Job, models.CASCADE)
     dataset = models.ForeignKey(Dataset, models.CASCADE)
-    starts = models.JSONField()
-    settings = models.JSONField()
-    description = models.JSONField()  # its network's keywords and notes
+    starts = JsonField()
+    settings = JsonField()
+    description = JsonField()  # its network's keywords and notes
     day = models.DateField()
 
     def __str__(self) -> str:
@@ -115,8 +118,7 @@ class PastCrawl(models.Model):
 @receiver(post_delete, sender=Dataset)
 @receiver(post_delete, sender=Cut)
 def _delete_folder(instance: Dataset | Cut, **details: Any) -> None:
-    path = instance.path
-    transaction.on_commit(lambda: shutil.rmtree(path, ignore_errors=True))
+    storage.remove(instance.path)
 
 
 @receiver(post_delete, sender=Dataset)

@@ -1,7 +1,6 @@
 """Making datasets, cuts and crawls of the past, for the site, the API and the command line."""
 
 import json
-import shutil
 import tempfile
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,8 +12,10 @@ from django.core.files.move import file_move_safe
 from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
 from django.db import transaction
 
+from issuecrawler import storage
 from issuecrawler.accounts import privileges
 from issuecrawler.accounts.models import User
+from issuecrawler.jobs import limits
 from issuecrawler.jobs.models import Job
 from network.formats.text import printable
 from network.method.actors import Declared
@@ -55,12 +56,13 @@ def receive(
     known = offered() if names else {}
     if unknown := [name for name in names if name not in known]:
         raise InputError(f"The server’s folder has no file “{unknown[0][:80]}”.")
-    if sum(upload.size or 0 for upload in uploads) > site.MAX_UPLOAD_MB * 10**6:
+    limits.check_storage(owner, size := sum(upload.size or 0 for upload in uploads))
+    if size > site.MAX_UPLOAD_MB * 10**6:
         raise InputError(
             f"An upload may have {site.MAX_UPLOAD_MB:,} MB. "
             "Gzip it, or ask the operator to open a folder."
         )
-    dataset = Dataset(owner=owner)
+    dataset = Dataset(owner=owner, size=size)
     try:
         files = [Original.at(known[name], name) for name in names]
         files += (
@@ -72,7 +74,7 @@ def receive(
                 original.layout({})
         return create(files, dataset=dataset, title=title)
     except BaseException:
-        shutil.rmtree(dataset.path, ignore_errors=True)
+        storage.remove(dataset.path)
         raise
 
 
@@ -103,9 +105,7 @@ def originals(dataset: Dataset) -> list[Original]:
 @transaction.atomic
 def start_import(dataset: Dataset, choices: Json, *, detached: bool = False) -> Job:
     importing.check(originals(dataset), choices)
-    job = Job.objects.create(
-        kind="import", title=dataset.title, owner=dataset.owner, detached=detached
-    )
+    job = limits.new_job("import", dataset.title, dataset.owner, detached=detached)
     if not Dataset.objects.filter(pk=dataset.pk, job=None).update(job=job, choices=choices):
         raise InputError("Its import has begun already.")
     return job
@@ -173,7 +173,7 @@ def cut(
         dataset_ids=list(dict.fromkeys(one.pk for one in datasets)),
     )
     with transaction.atomic():
-        new.job = Job.objects.create(kind="cut", title=title[:200], owner=owner, detached=detached)
+        new.job = limits.new_job("cut", title, owner, detached=detached)
         new.save()
         new.datasets.set(datasets)
         if save_as:
@@ -201,7 +201,7 @@ def crawl_the_past(
     days = source(dataset).contents["days"]
     day = day or (date.fromisoformat(days[-1]) if days else dataset.created.date())
     title = printable(title).strip() or f"{dataset.title[:180]}, {day}"
-    job = Job.objects.create(kind="past", title=title[:200], owner=owner, detached=detached)
+    job = limits.new_job("past", title, owner, detached=detached)
     urls = [start.url for start in starts]
     PastCrawl.objects.create(
         job=job,

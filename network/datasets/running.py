@@ -6,6 +6,8 @@ from datetime import UTC, datetime, time
 
 from django.utils import timezone
 
+from issuecrawler import storage
+from issuecrawler.jobs import pieces
 from issuecrawler.jobs.models import Job
 from issuecrawler.jobs.running import Work
 from network.archive import saving
@@ -17,29 +19,57 @@ from network.method.settings import Settings
 from network.method.tabulation import tabulate
 
 from . import cutting, importing, operations, past
+from .importing import Original
 from .models import Cut, Dataset, PastCrawl, Slice
+
+PIECE_BYTES = 5_000_000  # of web archives. For less, a process takes longer to start than it saves
 
 
 def run_import(work: Work) -> None:
     dataset = Dataset.objects.get(job=work.job)
-    contents = importing.import_files(
-        operations.originals(dataset), dataset.choices, dataset.path, work.tell
-    )
+    importing.check_unchanged(originals := operations.originals(dataset))
+    dataset.path.mkdir(parents=True, exist_ok=True)
+    if len(groups := _groups(work, originals)) > 1:
+        pieces.fan_out(work, "archives", groups, "Reading the archives")
+    contents = importing.import_files(originals, dataset.choices, dataset.path, work.tell)
     if not contents["links"]:
         notes = [note for file in contents["files"] for note in file["notes"]]
         raise InputError(" ".join([f"{dataset.title} holds no links.", *notes[:3]]))
+    size = storage.size_of(dataset.path) - storage.size_of(dataset.path / operations.UPLOADS)
     with work.lease.held():
-        Dataset.objects.filter(pk=dataset.pk).update(contents=contents)
+        Dataset.objects.filter(pk=dataset.pk).update(contents=contents, size=size)
         work.lease.end(Job.State.DONE, result_url=dataset.get_absolute_url())
-    shutil.rmtree(dataset.path / operations.UPLOADS, ignore_errors=True)
+    storage.remove(dataset.path / operations.UPLOADS)
+
+
+def _groups(work: Work, originals: list[Original]) -> list[list[int]]:
+    """The numbers of the web archives, in groups of about equal size."""
+    sizes = {number: one.size for number, one in enumerate(originals) if not one.is_table}
+    count = min(len(sizes), pieces.how_many(work, sum(sizes.values()), PIECE_BYTES))
+    groups: list[list[int]] = [[] for _ in range(count)]
+    for number in sorted(sizes, key=sizes.__getitem__, reverse=True) * bool(groups):
+        min(groups, key=lambda group: sum(map(sizes.__getitem__, group))).append(number)
+    return groups
+
+
+def run_archives(work: Work) -> None:
+    from .captures import read_archives
+
+    dataset = Dataset.objects.get(job=work.job.parent_id)
+    originals = operations.originals(dataset)
+    own = {number: originals[number] for number in work.job.piece or ()}
+    total = sum(one.size for one in own.values()) or 1
+    read_archives(own, dataset.path, lambda size: work.tell("Reading", size / total))
 
 
 def run_cut(work: Work) -> None:
     cut, title, owner = Cut.objects.get(job=work.job), work.job.title, work.job.owner
     sources, recipe = operations.sources(cut), Recipe.from_json(cut.recipe)
+    draft = storage.draft_of(cut.path, work.lease.token)
     with ExitStack() as stack:
+        stack.callback(shutil.rmtree, draft, ignore_errors=True)
         ledger, periods = stack.enter_context(
-            cutting.cut(sources, recipe, cut.path, timezone.now(), work.tell)
+            cutting.cut(sources, recipe, draft, timezone.now(), work.tell)
         )
         slices = []
         for number, label, result in periods:
@@ -55,7 +85,8 @@ def run_cut(work: Work) -> None:
                 one.network.series = series
                 one.network.save()
                 one.save()
-            Cut.objects.filter(pk=cut.pk).update(ledger=ledger)
+            Cut.objects.filter(pk=cut.pk).update(ledger=ledger, size=storage.size_of(draft))
+            storage.put_in_place(draft, cut.path)
             work.lease.end(
                 Job.State.DONE, result_url=(series or slices[0].network).get_absolute_url()
             )

@@ -54,7 +54,7 @@ def _names(element: Element) -> str:
 
 
 def _is_marked(element: Element) -> bool:
-    return bool(_BODY.search(_names(element)))
+    return bool(_BODY.search(names := _names(element))) and "comment" not in names
 
 
 def _letters(element: Element) -> str:

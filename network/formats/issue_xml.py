@@ -138,6 +138,7 @@ def _write_extension(xml: XmlWriter, network: Network) -> None:
         "least_threshold": about.least_threshold,
         "directed": about.directed,
         "file": about.file,
+        "partial": about.partial or None,
         "heat": None if network.heat is None else f"{network.heat:.4f}",
     }
     with xml.parent("Network", attributes):

@@ -277,6 +277,7 @@ def _extended(about: About, root: Element, network: Element) -> About:
         source=source if source in SOURCES else "upload",
         settings=_settings(about.settings, root, network.find("Method")),
         version=network.get("software", "")[:20],
+        partial=network.get("partial", "")[:300],
         least_threshold=_whole(network, "least_threshold", default=0),
         directed=network.get("directed") != "false",
         file=network.get("file", about.file)[:255],

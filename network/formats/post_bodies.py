@@ -17,9 +17,9 @@ from .text import printable
 WHOLE_FROM_CHARACTERS = 2000
 
 _BREAK = "\u2029"
-_BLOCK = re.compile(r"<(?=/?(?:p|div|br|li|h\d|t[rdh]|d[dt]|blockquote|pre|figcaption)\b)", re.I)
+_BLOCK = re.compile(r"<(?=/?(?i:p|div|br|li|h\d|t[rdh]|d[dt]|blockquote|pre|figcaption)\b)")
 # What feed services and plug-ins add to every post.
-_ADDED = re.compile("feedflare|sharedaddy|yarpp|jp-relatedposts|blogger-post-footer|addtoany")
+_ADDED = ("feedflare", "sharedaddy", "yarpp", "jp-relatedposts", "blogger-post-footer", "addtoany")
 _COUNTERS = re.compile(r"feeds\d*\.(wordpress|feedburner)\.com/(1\.0|~)|(pixel|stats)\.wp\.com")
 _READ_ON = re.compile(
     r"(\[(…|\.\.\.)\]|\b(read (more|on|the (rest|full|whole))|(continue|keep) reading)\b.{0,150})"
@@ -43,9 +43,9 @@ class Body(NamedTuple):
 def read_body(markup: str, base: str) -> Body:
     if (root := parse_html(_BLOCK.sub(f"{_BREAK}<", markup))) is None:
         return Body("", [], False)
-    if _ADDED.search(markup):
+    if "class" in markup and any(name in markup for name in _ADDED):
         for added in root.xpath("//*[@class]"):
-            if _ADDED.search(added.get("class", "")):
+            if any(name in added.get("class", "") for name in _ADDED):
                 added.clear(keep_tail=True)
     etree.strip_elements(root, "script", "style", with_tail=False)
     links, has_more = [], False
@@ -58,7 +58,11 @@ def read_body(markup: str, base: str) -> Body:
             links.append(Link(address, anchor_text(element), ANCHOR if is_anchor else EMBED))
     whole = etree.tostring(root, method="text", encoding="unicode")
     text = "\n".join(filter(None, (" ".join(part.split()) for part in whole.split(_BREAK))))
-    return Body(printable(text), links, has_more or bool(_READ_ON.search(text[-400:])))
+    return Body(printable(text), links, has_more or _leads_on(text[-400:]))
+
+
+def _leads_on(ending: str) -> bool:
+    return ("]" in ending or "read" in ending.lower()) and bool(_READ_ON.search(ending))
 
 
 def _cited(written: str, base: str) -> Address | None:

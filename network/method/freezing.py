@@ -17,7 +17,7 @@ _ACTORS = ["name", "role", "authority", "citing_pages", "citing_actors", "catego
 _ACTORS += ["home", "page", "is_start", "entered", "coverage", "pages_read", "pages_asked"]
 _ACTORS += ["modified"]
 _ABOUT = ["source", "starts", "started", "ended", "version", "least_threshold", "directed"]
-_ABOUT += ["passes", "colours", "rules", "weight"]
+_ABOUT += ["passes", "colours", "rules", "weight", "partial"]
 
 
 def frozen(result: Result, *, tags: Collection[str]) -> Result:

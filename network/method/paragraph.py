@@ -24,6 +24,8 @@ def span(about: About) -> str:
 def methods_paragraph(network: Network) -> str:
     about = network.about
     sentences = [_origin(network)]
+    if about.partial:
+        sentences.append(f"The crawl was stopped early, so the network is partial. {about.partial}")
     if about.settings and about.source != "upload":
         sentences += [*_settings(about, about.settings), _coverage(network)]
     if about.unlisted_decisions:

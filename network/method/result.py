@@ -132,6 +132,7 @@ class About:
     started: datetime
     ended: datetime
     version: str
+    partial: str = ""  # why its crawl was stopped before its end, if it was
     least_threshold: int = 0
     directed: bool = True
     file: str = ""  # the name of the upload or the dataset

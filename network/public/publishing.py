@@ -7,6 +7,7 @@ from django.db import transaction
 
 from issuecrawler.accounts import privileges
 from issuecrawler.accounts.models import User
+from issuecrawler.jobs import limits
 from network.archive import saving
 from network.archive.models import SavedNetwork
 from network.method.freezing import frozen
@@ -24,6 +25,7 @@ def publish(
         owner,
         privileges.Privilege.PUBLISH if fields.get("in_atlas") else privileges.Privilege.ARCHIVE,
     )
+    limits.check_storage(owner)
     fields |= {name: getattr(saved, name) for name in ("source", "threshold", "dated")}
     with saving.stored(
         Publication, frozen(saved.result, tags=tags), owner=owner, network=saved, **fields

@@ -52,10 +52,14 @@ class Tours:
         self._stack.close()
         return self._stack.enter_context(Fetcher(self._route, self._leases))
 
+    def rest(self) -> None:
+        """Give back every lane, and forget the hosts."""
+        self._fetcher = self._new_fetcher()
+
     def run(self, tours: Iterable[Tour[None]], report: Callable[[int], None]) -> None:
         """`report` is told, now and then, how many have ended."""
         if self._fetcher.hosts > MAX_HOSTS:
-            self._fetcher = self._new_fetcher()
+            self.rest()
         coming, begun, ended = iter(tours), 0, 0
         ready: deque[tuple[Tour[None], Any]] = deque()
         asking: dict[str, list[Tour[None]]] = defaultdict(list)

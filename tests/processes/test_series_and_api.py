@@ -12,9 +12,10 @@ import pytest
 from aiosmtpd.controller import Controller
 
 from issuecrawler.api.documentation import EXAMPLES
-from tests.installation import free_port, until
+from tests.installation import until
 from tests.loopback import links
 from tests.networks import WORKED_EXAMPLE
+from tests.services import free_port
 
 SCHEDULE = {"title": "Tides", "basis": "original", "every": 1, "unit": "weeks", "at": "03:00"}
 SCHEDULE |= {"first_day": "2100-01-01", "last_day": "2101-01-01", "time_zone": "UTC"}
@@ -72,10 +73,6 @@ def test_two_schedulers_launch_a_run_once(installation, example):
     visitor.post("/networks/1/schedule/", **SCHEDULE)
     installation.server.kill()
     installation.server.wait()
-    # Each launch is ended at once, so only the schedule's own row can stop a second one.
-    installation.query(
-        "CREATE TRIGGER quick AFTER INSERT ON jobs_job BEGIN UPDATE jobs_job SET state = 'done'; END"
-    )
     tick = (
         "from network.crawls.scheduling import launch_due; import pathlib\n"
         "print('ready', flush=True)\n"
@@ -86,7 +83,12 @@ def test_two_schedulers_launch_a_run_once(installation, example):
 
     for _ in range(10):
         make_due(installation)
-        until(lambda: installation.query("SELECT id FROM crawls_schedule WHERE next_run > '2099'"))
+        until(
+            lambda: installation.query(
+                "SELECT id FROM crawls_schedule WHERE next_run > '2099-01-01'"
+            )
+        )
+        installation.query("UPDATE jobs_job SET state = 'done'")
     (installation.folder / "stop").touch()
 
     assert [process.communicate()[1] for process in ticks] == [""] * 3

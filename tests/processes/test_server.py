@@ -70,3 +70,22 @@ def test_a_port_that_is_taken_is_named(installation, web):
     assert "Try another --port" in installation.run(
         "serve", "--port", web.server.server_port, status=2
     )
+
+
+def test_a_site_with_an_https_address_passes_the_deployment_checks(installation):
+    installation.environment["ISSUECRAWLER_URL"] = "https://crawler.uni.example"
+
+    assert "no issues (0 silenced)" in installation.run(
+        "check", "--deploy", "--fail-level", "WARNING"
+    )
+
+
+@pytest.mark.parametrize("name", ["DATABASE_URL", "REDIS_URL", "JOB_MINUTES"])
+def test_a_bad_setting_names_itself_and_no_password(installation, name):
+    installation.environment[f"ISSUECRAWLER_{name}"] = (
+        "mysql://a:hunter2@b/c" if "URL" in name else "0"
+    )
+
+    said = installation.run("worker", status=2)
+
+    assert f"ISSUECRAWLER_{name} must be" in said and "hunter2" not in said

@@ -5,6 +5,7 @@ from uuid import uuid4
 import pytest
 
 from issuecrawler.jobs import leases, running
+from issuecrawler.jobs.models import Job
 from network.blogs import operations as blog_operations
 from network.blogs.models import Collection
 from network.datasets import operations
@@ -21,8 +22,8 @@ def work(web, settings, db):
     settings.PROXY, settings.CA_BUNDLE, settings.DELAY = f"http://{web.host}", str(web.bundle), 0
     thresholds = gc.get_threshold()
 
-    def work(queue="long"):
-        while lease := leases.claim(queue):
+    def work(*queues):
+        while lease := next(filter(None, map(leases.claim, queues or Job.LISTED)), None):
             running.run(lease)
 
     yield work

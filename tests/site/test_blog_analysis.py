@@ -108,6 +108,7 @@ def test_posts_are_found_by_blog_author_date_and_words(
     study, client, monkeypatch, query, expected, common
 ):
     monkeypatch.setattr(search, "COMMON", common)
+    monkeypatch.setattr(search, "MANY_AUTHORS", common)
 
     found = client.get(f"/blogs/{study.pk}/posts/?{query}").context["posts"]
 

@@ -50,7 +50,7 @@ def test_the_check_says_which_are_dead_moved_blocked_or_without_links(client, us
     }
     draft = harvest(client, "good.org\nmoved.org\nblocked.org\nlonely.org\ndead.org")
 
-    work("short")
+    work("checks")
 
     assert {key: health for key, (health, _) in Draft.objects.get().verdicts.items()} == {
         "good.org": "good",

@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from issuecrawler.jobs import leases, queues
+from issuecrawler.jobs import leases, limits, queues
 from issuecrawler.jobs.leases import LeaseLost
 from issuecrawler.jobs.models import Job
 from network.crawls.politeness import SharedLanes
@@ -20,33 +20,33 @@ def expire():
 def test_users_take_turns_however_many_jobs_each_has_queued(client, users):
     a1, a2, a3, b1, b2, c1 = queue(users, *["map_maker"] * 3, *["cartographer"] * 2, "publisher")
 
-    assert queues.waiting("long") == [a1, b1, c1, a2, b2, a3]
+    assert queues.waiting("crawls") == [a1, b1, c1, a2, b2, a3]
     client.force_login(users["publisher"])
     assert "3rd in the queue" in client.get("/lobby/").text
-    assert [leases.claim("long").job_id for _ in range(5)] == [j.pk for j in (a1, b1, c1, a2, b2)]
+    assert [leases.claim("crawls").job_id for _ in range(5)] == [j.pk for j in (a1, b1, c1, a2, b2)]
 
 
 def test_one_user_cannot_take_every_place(users):
     queue(users, *["map_maker"] * 4)
 
-    assert [bool(leases.claim("long")) for _ in range(3)] == [True, True, False]
+    assert [bool(leases.claim("crawls")) for _ in range(4)] == [True] * 3 + [False]
 
 
 def test_whoever_was_served_longest_ago_goes_next(users):
     _, second, other = queue(users, "map_maker", "map_maker", "publisher")
 
-    leases.claim("long").end(Job.State.DONE)
+    leases.claim("crawls").end(Job.State.DONE)
 
-    assert queues.waiting("long") == [other, second]
+    assert queues.waiting("crawls") == [other, second]
 
 
 def test_an_expired_lease_is_queued_again_and_its_holder_can_write_no_more(users):
     queue(users, "map_maker")
-    old = leases.claim("long")
+    old = leases.claim("crawls")
     expire()
 
     leases.recover_expired()
-    new = leases.claim("long")
+    new = leases.claim("crawls")
     old.end(Job.State.DONE)
 
     assert new.job_id == old.job_id
@@ -59,20 +59,20 @@ def test_a_job_that_keeps_dying_fails(users):
     queue(users, "map_maker")
 
     for _ in range(leases.MAX_MISHAPS):
-        leases.claim("long").abandon()
+        leases.claim("crawls").abandon()
 
     assert "died 5 times" in Job.objects.get(state="failed").error
 
 
 def test_no_server_takes_over_a_commands_job(db):
     job = Job.objects.create(kind="crawl", detached=True)
-    assert leases.claim("long") is None
+    assert leases.claim("crawls") is None
     leases.seize(job.pk)
     expire()
 
     leases.recover_expired()
 
-    assert leases.claim("long") is None
+    assert leases.claim("crawls") is None
     assert Job.objects.get().state == "failed"
 
 
@@ -87,7 +87,7 @@ def test_the_lobby_makes_no_more_queries_for_more_jobs(
 
 def test_a_lane_is_handed_over_with_its_next_start(users):
     queue(users, "map_maker", "publisher")
-    one, other = (SharedLanes(leases.claim("long"), delay=1) for _ in range(2))
+    one, other = (SharedLanes(leases.claim("crawls"), delay=1) for _ in range(2))
     nothing = {"take": (), "give": {}, "pause": {}}
 
     assert list(one.trade(**nothing | {"take": ["a.org"]}).granted) == ["a.org"]
@@ -96,3 +96,29 @@ def test_a_lane_is_handed_over_with_its_next_start(users):
     one.trade(**nothing | {"give": {"a.org": 123.0}, "pause": {"b.org": 9e9}})
     assert one.trade(**nothing | {"take": ["a.org"]}).granted == {}
     assert other.trade(**nothing | {"take": ["a.org"]}) == ({"a.org": 123.0}, ["a.org"], ["b.org"])
+
+
+def test_imports_take_no_place_from_crawls(users):
+    for user in users.values():
+        limits.new_job("import", "Long", user)
+        leases.claim("imports")
+    crawl = limits.new_job("crawl", "Quick", users["map_maker"])
+
+    assert leases.claim("crawls").job_id == crawl.pk
+
+
+@pytest.mark.parametrize("stop", ["cancel", "expire", "give back"])
+def test_pieces_end_with_the_attempt_that_made_them(users, stop):
+    (job,) = queue(users, "map_maker")
+    lease = leases.claim("crawls")
+    limits.new_job("feeds", "Piece", job.owner, parent=job)
+    piece = leases.claim("pieces")
+
+    if stop == "expire":
+        Job.objects.filter(pk=job.pk).update(lease_until=timezone.now())
+        leases.recover_expired()
+    else:
+        lease.give_back() if stop == "give back" else leases.cancel(Job.objects.filter(pk=job.pk))
+
+    with pytest.raises(LeaseLost), piece.held():
+        pass

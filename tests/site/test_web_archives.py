@@ -8,7 +8,7 @@ import brotli
 import pytest
 
 from network.archive.models import SavedNetwork
-from network.datasets import captures, operations
+from network.datasets import operations
 from network.method.addresses import parse
 from network.method.settings import Settings
 from tests.networks import column, core, edges
@@ -113,8 +113,7 @@ def test_the_links_are_read(imported, cut, form):
 
 
 @pytest.mark.parametrize("order", [1, -1])
-def test_a_revisit_in_another_file_gives_the_edge_in_both_years(imported, cut, monkeypatch, order):
-    monkeypatch.setattr(captures, "PROCESSES_FROM_BYTES", 0 if order > 0 else 10**9)
+def test_a_revisit_in_another_file_gives_the_edge_in_both_years(imported, cut, order):
     revisits = record(http(b""), "revisit", day="2009-05-01", WARC_Payload_Digest="sha1:A")
     revisits += record(
         b"", "revisit", "http://mirror.org/", "2009-05-01", WARC_Payload_Digest="sha1:A"

@@ -4,12 +4,13 @@ import socket
 
 import pytest
 
+from network.method import wrappers
 from network.method.addresses import parse
 from network.method.settings import Settings
 from network.web import guard
 from network.web.client import Client, Fault
 from network.web.crawler import Crawler, MemoryStore
-from tests.loopback import Web, redirect
+from tests.loopback import links, redirect
 
 
 @pytest.mark.parametrize(
@@ -28,22 +29,6 @@ def test_which_numbers_are_public(numbers, public):
     )
 
 
-@pytest.fixture
-def names(monkeypatch):
-    """A resolver that knows only the names put here, each with its answers in turn."""
-    answers, real = {}, socket.getaddrinfo
-
-    def resolve(name, port, *args, **kwargs):
-        if name in answers:
-            name = answers[name].pop(0) if len(answers[name]) > 1 else answers[name][0]
-        if not name.startswith("127."):
-            raise socket.gaierror(socket.EAI_NONAME, "not known")
-        return real(name, port, *args, **kwargs)
-
-    monkeypatch.setattr(socket, "getaddrinfo", resolve)
-    return answers
-
-
 @pytest.mark.parametrize("host", ["127.0.0.1", "127.1", "0x7f.0.0.1", "2130706433", "inside.test"])
 def test_loopback_is_refused_however_it_is_spelled(web, names, host):
     names["inside.test"] = ["127.0.0.1"]
@@ -60,18 +45,6 @@ def test_private_numbers_and_local_names_are_not_sent_to_a_proxy(web, host):
     with pytest.raises(Fault, match="not a public address"):
         Client(web.route()).get(f"http://{host}/")
     assert web.log == []
-
-
-@pytest.fixture
-def inside(tmp_path, monkeypatch):
-    """A second server, which counts as private while the first counts as public."""
-    try:
-        server = Web(tmp_path, "127.0.0.2")
-    except OSError:
-        pytest.skip("this machine has no second loopback address")
-    monkeypatch.setattr(guard, "is_public", lambda number: number == "127.0.0.1")
-    yield server
-    server.close()
 
 
 @pytest.mark.parametrize("path", ["", "/robots.txt"])
@@ -108,3 +81,44 @@ def test_a_name_that_is_not_found_is_unreachable(web, names):
     Crawler(web.route(proxy=""), store).crawl([parse("http://gone.test/")], Settings())
 
     assert store["gone.test"].detail == "its name was not found"
+
+
+@pytest.mark.parametrize(
+    "host", ["[::1]", "[::ffff:127.0.0.1]", "[::ffff:7f00:1]", "[0:0:0:0:0:0:0:1]"]
+)
+def test_a_redirect_to_an_ipv6_number_is_never_followed(web, inside, names, host):
+    web.pages[web.host] = redirect(f"http://{host}:{web.server.server_port}/secret")
+    store = MemoryStore()
+
+    Crawler(web.route(proxy=""), store).crawl([parse(f"http://{web.host}/")], Settings())
+
+    assert "redirects to nowhere" in store[web.host].detail
+    assert "/secret" not in [request.path for request in web.log]
+
+
+def test_a_name_for_ipv6_loopback_is_refused(web, monkeypatch):
+    port = web.server.server_port
+    answers = [
+        (socket.AF_INET6, socket.SOCK_STREAM, 6, "", (number, port, 0, 0))
+        for number in ("::1", "::ffff:127.0.0.1")
+    ]
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *args, **kwargs: answers)
+
+    with pytest.raises(Fault, match="not a public address"):
+        Client(web.route(proxy="")).get(f"http://six.test:{port}/")
+    assert web.log == []
+
+
+def test_a_short_link_cannot_lead_inside(web, inside, names, monkeypatch):
+    monkeypatch.setattr(wrappers, "SHORTENERS", {short := f"short.test:{web.server.server_port}"})
+    names["short.test"] = ["127.0.0.1"]
+    web.pages |= {
+        web.host: links(f"http://{short}/x"),
+        f"{short}/x": redirect(f"http://{inside.host}/secret"),
+    }
+
+    Crawler(web.route(proxy=""), MemoryStore()).crawl(
+        [parse(f"http://{web.host}/")], Settings(method="snowball")
+    )
+
+    assert web.fetched(short) and inside.log == []

@@ -2,6 +2,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import issuecrawler.fields
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -11,6 +13,13 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.CreateModel(
+            name="Worker",
+            fields=[
+                ("name", models.CharField(max_length=300, primary_key=True, serialize=False)),
+                ("seen", models.DateTimeField()),
+            ],
+        ),
         migrations.CreateModel(
             name="Job",
             fields=[
@@ -24,12 +33,20 @@ class Migration(migrations.Migration):
                 (
                     "queue",
                     models.CharField(
-                        choices=[("long", "Long"), ("short", "Short")],
-                        default="long",
+                        choices=[
+                            ("crawls", "Crawls"),
+                            ("feeds", "Feeds"),
+                            ("imports", "Imports"),
+                            ("cuts", "Cuts"),
+                            ("checks", "Checks"),
+                            ("pieces", "Pieces"),
+                        ],
+                        default="crawls",
                         max_length=10,
                     ),
                 ),
                 ("title", models.CharField(max_length=200)),
+                ("piece", issuecrawler.fields.JsonField(null=True)),
                 (
                     "state",
                     models.CharField(
@@ -53,7 +70,8 @@ class Migration(migrations.Migration):
                 ("mutex", models.CharField(blank=True, max_length=40)),
                 ("memory", models.PositiveIntegerField(default=0)),
                 ("is_announced", models.BooleanField(default=False)),
-                ("progress", models.JSONField(default=dict)),
+                ("progress", issuecrawler.fields.JsonField(default=dict)),
+                ("overrun", models.TextField(blank=True)),
                 ("error", models.TextField(blank=True)),
                 ("result_url", models.CharField(blank=True, max_length=200)),
                 ("created", models.DateTimeField(auto_now_add=True)),
@@ -66,6 +84,15 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="jobs",
                         to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "parent",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="pieces",
+                        to="jobs.job",
                     ),
                 ),
             ],

@@ -2,6 +2,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import issuecrawler.fields
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -48,9 +50,10 @@ class Migration(migrations.Migration):
                 ("dated", models.DateTimeField(db_index=True)),
                 ("threshold", models.PositiveIntegerField()),
                 ("core_size", models.PositiveIntegerField()),
+                ("size", models.BigIntegerField(default=0)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 ("notes", models.TextField(blank=True)),
-                ("decisions", models.JSONField(default=list)),
+                ("decisions", issuecrawler.fields.JsonField(default=list)),
                 ("period", models.CharField(blank=True, max_length=200)),
                 ("remark", models.TextField(blank=True)),
                 (

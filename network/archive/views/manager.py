@@ -43,7 +43,7 @@ def manager(request: Request) -> HttpResponse:
     show, words = request.GET.get("show", ""), typed(request, "q")
     networks = privileges.own(request.user, SavedNetwork.objects.defer("decisions", "notes"))
     jobs = privileges.own(
-        request.user, Job.objects.filter(queue=Job.Queue.LONG).exclude(state=Job.State.DONE)
+        request.user, Job.objects.filter(queue__in=Job.LISTED).exclude(state=Job.State.DONE)
     )
     for word in words.split()[:10]:
         networks = networks.filter(

@@ -2,6 +2,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import issuecrawler.fields
 import network.datasets.models
 
 
@@ -27,15 +28,15 @@ class Migration(migrations.Migration):
                 ),
                 ("name", models.CharField(max_length=600)),
                 ("home", models.TextField()),
-                ("aliases", models.JSONField(default=list)),
+                ("aliases", issuecrawler.fields.JsonField(default=list)),
                 ("title", models.CharField(blank=True, max_length=300)),
                 ("language", models.CharField(blank=True, max_length=20)),
-                ("tags", models.JSONField(default=dict)),
+                ("tags", issuecrawler.fields.JsonField(default=dict)),
                 ("level", models.PositiveSmallIntegerField(default=0)),
                 ("led_by", models.CharField(blank=True, max_length=600)),
                 ("is_removed", models.BooleanField(default=False)),
                 ("posts", models.PositiveIntegerField(default=0)),
-                ("months", models.JSONField(default=dict)),
+                ("months", issuecrawler.fields.JsonField(default=dict)),
                 ("has_summaries", models.BooleanField(default=False)),
             ],
         ),
@@ -99,9 +100,9 @@ class Migration(migrations.Migration):
                 ("is_demo", models.BooleanField(default=False)),
                 ("delay", models.FloatField(null=True)),
                 ("begun", models.DateTimeField(null=True)),
-                ("chosen", models.JSONField(default=list)),
+                ("chosen", issuecrawler.fields.JsonField(default=list)),
                 ("next_round", models.DateTimeField(db_index=True, null=True)),
-                ("summary", models.JSONField(default=dict)),
+                ("summary", issuecrawler.fields.JsonField(default=dict)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (
                     "job",
@@ -159,13 +160,13 @@ class Migration(migrations.Migration):
                 ("failures", models.PositiveSmallIntegerField(default=0)),
                 ("asked", models.DateTimeField(null=True)),
                 ("due", models.DateTimeField(null=True)),
-                ("validators", models.JSONField(default=dict)),
+                ("validators", issuecrawler.fields.JsonField(default=dict)),
                 ("unchanged", models.PositiveSmallIntegerField(default=0)),
                 ("is_distrusted", models.BooleanField(default=False)),
                 ("digest", models.BigIntegerField(default=0)),
-                ("past", models.JSONField(default=dict)),
+                ("past", issuecrawler.fields.JsonField(default=dict)),
                 ("has_gaps", models.BooleanField(default=False)),
-                ("older", models.JSONField(null=True)),
+                ("older", issuecrawler.fields.JsonField(null=True)),
                 (
                     "blog",
                     models.ForeignKey(
@@ -197,7 +198,7 @@ class Migration(migrations.Migration):
                 ("url", models.TextField()),
                 ("host", models.CharField(max_length=300)),
                 ("is_given", models.BooleanField(default=False)),
-                ("known", models.JSONField(default=dict)),
+                ("known", issuecrawler.fields.JsonField(default=dict)),
                 ("level", models.PositiveSmallIntegerField(default=0)),
                 ("led_by", models.CharField(blank=True, max_length=600)),
                 (
@@ -237,6 +238,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("posts", models.PositiveIntegerField(default=0)),
+                ("size", models.BigIntegerField(default=0)),
                 ("changes", models.PositiveIntegerField(default=0)),
                 ("written", models.PositiveIntegerField(default=0)),
                 (
@@ -284,7 +286,7 @@ class Migration(migrations.Migration):
                 ("title", models.CharField(blank=True, max_length=300)),
                 ("links", models.TextField()),
                 ("text", models.TextField()),
-                ("markup", models.BinaryField()),
+                ("markup", models.TextField()),
                 (
                     "author",
                     models.ForeignKey(
@@ -372,7 +374,7 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("choices", models.JSONField()),
+                ("choices", issuecrawler.fields.JsonField()),
                 (
                     "collection",
                     models.ForeignKey(

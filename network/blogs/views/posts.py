@@ -20,7 +20,7 @@ from network.method.post_identity import fingerprint
 from .. import citations
 from ..forms import SearchForm
 from ..models import Collection, Post, WordCount
-from ..search import FEW, Search
+from ..search import Search
 from .collections import chart, own_collection
 
 PAGE_POSTS, PAGE_ROWS = 25, 100
@@ -50,11 +50,8 @@ def posts(request: Request, pk: int) -> HttpResponse:
     collection, form = own_collection(request, pk), SearchForm(request.GET)
     search, asked = form.search, request.GET.get("page", "1")
     number = min(MAX_PAGES, max(1, int(asked[:9]))) if asked.isdecimal() else 1
-    ids = (
-        search.newest(collection, number * PAGE_POSTS + 1)[(number - 1) * PAGE_POSTS :]
-        * form.is_valid()
-    )
-    moments = search.moments(collection) if search != Search() else None
+    ids, moments = search.find(collection, number * PAGE_POSTS + 1) if form.is_valid() else ([], [])
+    ids = ids[(number - 1) * PAGE_POSTS :]
     context = {
         "collection": collection,
         "tab": "posts",
@@ -62,7 +59,6 @@ def posts(request: Request, pk: int) -> HttpResponse:
         "is_search": search != Search(),
         "posts": listed(ids[:PAGE_POSTS]),
         "found": None if moments is None else len(moments),
-        "few": FEW,
         "chart": chart(Counter(f"{moment.year}-{moment.month:02}" for moment in moments or ())),
         "before": number - 1,
         "after": number + 1 if len(ids) > PAGE_POSTS and number < MAX_PAGES else 0,
@@ -122,6 +118,6 @@ def posts_of_edge(
         choices = Choices.from_json(count.choices)
         search = Search(f'"{source}" "{target}"', since=choices.since, until=choices.until)
         query = urlencode({name: value for name, value in vars(search).items() if value})
-        found["posts"] = listed(search.newest(count.collection, 10))
+        found["posts"] = listed(search.find(count.collection, 10).ids)
         found["search"] = f"{count.collection.get_absolute_url()}posts/?{query}"
     return found

@@ -2,6 +2,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import issuecrawler.fields
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -29,15 +31,16 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("starts", models.JSONField()),
-                ("settings", models.JSONField()),
+                ("starts", issuecrawler.fields.JsonField()),
+                ("settings", issuecrawler.fields.JsonField()),
                 ("keywords", models.CharField(blank=True, max_length=300)),
                 ("notes", models.TextField(blank=True)),
-                ("decisions", models.JSONField(default=list)),
+                ("decisions", issuecrawler.fields.JsonField(default=list)),
                 ("threshold", models.PositiveIntegerField(default=0)),
                 ("remark", models.TextField(blank=True)),
                 ("is_demo", models.BooleanField(default=False)),
                 ("delay", models.FloatField(null=True)),
+                ("size", models.BigIntegerField(default=0)),
                 ("began", models.DateTimeField(null=True)),
                 (
                     "job",
@@ -79,10 +82,10 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("starts", models.JSONField(default=list)),
-                ("verdicts", models.JSONField(default=dict)),
-                ("form", models.JSONField(default=dict)),
-                ("decisions", models.JSONField(default=list)),
+                ("starts", issuecrawler.fields.JsonField(default=list)),
+                ("verdicts", issuecrawler.fields.JsonField(default=dict)),
+                ("form", issuecrawler.fields.JsonField(default=dict)),
+                ("decisions", issuecrawler.fields.JsonField(default=list)),
                 ("is_demo", models.BooleanField(default=False)),
                 ("changed", models.DateTimeField(auto_now=True)),
                 (
@@ -133,8 +136,8 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("starts", models.JSONField()),
-                ("settings", models.JSONField()),
+                ("starts", issuecrawler.fields.JsonField()),
+                ("settings", issuecrawler.fields.JsonField()),
                 ("is_demo", models.BooleanField(default=False)),
                 (
                     "basis",

@@ -2,6 +2,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import issuecrawler.fields
 import network.datasets.models
 
 
@@ -29,10 +30,11 @@ class Migration(migrations.Migration):
                     "folder",
                     models.CharField(default=network.datasets.models.new_folder, max_length=32),
                 ),
-                ("originals", models.JSONField()),
-                ("choices", models.JSONField(default=dict)),
-                ("contents", models.JSONField(null=True)),
-                ("metadata", models.JSONField(null=True)),
+                ("originals", issuecrawler.fields.JsonField()),
+                ("choices", issuecrawler.fields.JsonField(default=dict)),
+                ("contents", issuecrawler.fields.JsonField(null=True)),
+                ("metadata", issuecrawler.fields.JsonField(null=True)),
+                ("size", models.BigIntegerField(default=0)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (
                     "job",
@@ -60,14 +62,15 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("dataset_ids", models.JSONField()),
-                ("recipe", models.JSONField()),
+                ("dataset_ids", issuecrawler.fields.JsonField()),
+                ("recipe", issuecrawler.fields.JsonField()),
                 ("brought", models.PositiveIntegerField(default=0)),
                 (
                     "folder",
                     models.CharField(default=network.datasets.models.new_folder, max_length=32),
                 ),
-                ("ledger", models.JSONField(null=True)),
+                ("size", models.BigIntegerField(default=0)),
+                ("ledger", issuecrawler.fields.JsonField(null=True)),
                 (
                     "job",
                     models.OneToOneField(
@@ -86,9 +89,9 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("starts", models.JSONField()),
-                ("settings", models.JSONField()),
-                ("description", models.JSONField()),
+                ("starts", issuecrawler.fields.JsonField()),
+                ("settings", issuecrawler.fields.JsonField()),
+                ("description", issuecrawler.fields.JsonField()),
                 ("day", models.DateField()),
                 (
                     "dataset",
@@ -114,7 +117,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("title", models.CharField(max_length=200)),
-                ("values", models.JSONField()),
+                ("values", issuecrawler.fields.JsonField()),
                 (
                     "owner",
                     models.ForeignKey(

@@ -43,6 +43,7 @@ class Migration(migrations.Migration):
                 ("dated", models.DateTimeField(db_index=True)),
                 ("threshold", models.PositiveIntegerField()),
                 ("core_size", models.PositiveIntegerField()),
+                ("size", models.BigIntegerField(default=0)),
                 ("created", models.DateTimeField(auto_now_add=True)),
                 (
                     "key",
