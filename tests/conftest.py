@@ -10,6 +10,11 @@ from tests.installation import Installation
 from tests.loopback import Web
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Packed bytes hold the time, and all of a run's processes must find the same names."""
+    return argname if isinstance(val, bytes) else None
+
+
 @pytest.fixture
 def web(tmp_path):
     web = Web(tmp_path)

@@ -86,8 +86,8 @@ class Installation:
             return cursor.fetchall() if cursor.description else []
 
     def close(self):
-        for process in self.processes:
-            process.kill()
+        while self.processes:
+            (process := self.processes.pop()).kill()
             process.communicate()
 
 

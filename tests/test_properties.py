@@ -1,6 +1,10 @@
-"""What must hold for any input. The examples are the same at every run."""
+"""What must hold for any input. The examples are the same at every run.
+
+With EXAMPLES=20 there are twenty times as many.
+"""
 
 import io
+import os
 import random
 from contextlib import suppress
 
@@ -30,7 +34,7 @@ from tests.networks import NOW, WORKED_EXAMPLE, network_of, reader_of, tabulated
 
 def quick(examples):
     return settings(
-        max_examples=examples,
+        max_examples=examples * int(os.environ.get("EXAMPLES", 1)),
         derandomize=True,
         database=None,
         deadline=None,

@@ -128,6 +128,7 @@ def _frame(sample: list[Row], name: str) -> tuple[Layout, bool]:
     rows = sample[start + 1 :]
     if start >= 0 and sum(map(bool, sample[start].cells)) > 1:
         return _layout(sample[start].cells, sample[start].line, rows), True
+    rows = rows or sample
     widths = sorted(len(row.cells) for row in rows)
     return _layout([""] * widths[len(widths) // 2], rows[0].line - 1, rows), False
 

@@ -28,6 +28,8 @@ _DECODERS: dict[str, Any] = {
     "br": stream_io.BrotliReader,
     "zstd": stream_io.ZstdReader,
 }
+# A zip file that is encrypted, or packed in an unknown way, gives a RuntimeError.
+_DAMAGE = (OSError, EOFError, ValueError, RuntimeError, zlib.error, zipfile.BadZipFile)
 _WAT_ANCHORS = ("A@/href", "AREA@/href")
 
 
@@ -60,8 +62,11 @@ def captures(path: Path) -> Iterator[Capture]:
         with path.open("rb") as file:
             yield from _captures(file)
     for member in members:
-        with zipfile.ZipFile(path) as archive, archive.open(member) as part:
-            yield from _captures(part)
+        try:
+            with zipfile.ZipFile(path) as archive, archive.open(member) as part:
+                yield from _captures(part)
+        except _DAMAGE:
+            raise CutOff(f"{printable(member)} in it is damaged") from None
 
 
 def _start(file: IO[bytes]) -> bytes:
@@ -73,7 +78,7 @@ def _start(file: IO[bytes]) -> bytes:
 
 
 def _members(path: Path) -> list[str]:
-    with suppress(zipfile.BadZipFile), path.open("rb") as file:
+    with path.open("rb") as file, suppress(*_DAMAGE):
         if file.read(2) == b"PK":
             return sorted(
                 n for n in zipfile.ZipFile(file).namelist() if n.endswith((".warc", ".warc.gz"))
@@ -91,7 +96,7 @@ def _captures(file: Any) -> Iterator[Capture]:
                 yield capture
         if not is_arc:
             _check_end(file, last)
-    except (OSError, EOFError, ValueError, zlib.error, zipfile.BadZipFile):
+    except _DAMAGE:
         raise CutOff(f"it is cut off or damaged after record {number:,}") from None
 
 

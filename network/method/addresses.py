@@ -15,8 +15,8 @@ _SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(?:[/?#]|$))|[a-z][a-z0-9+.-]*://"
 _HOST = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})+")
 _WWW = re.compile(r"www\d*\.")
 _TRACKING = re.compile(rulebook.ADDRESSES["tracking"], re.IGNORECASE)
-_SESSION_IN_PATH = re.compile(r";(?:jsessionid|phpsessid)=[^/;]*|/\(S\(\w{24}\)\)", re.IGNORECASE)
-_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_SESSION_IN_PATH = re.compile(r"(?<!\.);(?:jsessionid|phpsessid)=[^/;]*|/\(S\(\w{24}\)\)", re.IGNORECASE)
+_ESCAPE = re.compile(r"%(?:[0-9a-fA-F]{2})?")
 _INDEXES = ("/index.html", "/index.htm", "/index.php")
 _FILES = rulebook.words("files")
 _MIRRORS = [(re.compile(find), put) for find, put in rulebook.ADDRESSES["mirrors"]]
@@ -126,7 +126,7 @@ def _tail(path: str, query: str) -> str:
 
 
 def _one_escape(escape: re.Match[str]) -> str:
-    """`%7e` is `~`, and `%c3` is `%C3` (RFC 3986, section 6.2.2)."""
-    character = chr(int(escape[0][1:], 16))
+    """`%7e` is `~`, `%c3` is `%C3` (RFC 3986, section 6.2.2), and a stray `%` is `%25`."""
+    character = chr(int(digits := escape[0][1:] or "25", 16))
     plain = character.isascii() and (character.isalnum() or character in "-._~")
-    return character if plain else escape[0].upper()
+    return character if plain else f"%{digits.upper()}"

@@ -43,7 +43,13 @@ def test_storage_is_counted_limited_and_freed(client, user, settings, cut, work)
         assert (
             "may store 1 MB" in client.post(path, {field: SimpleUploadedFile("t.csv", TABLE)}).text
         )
-    assert "may store 1 MB" in client.post(f"/networks/{network.pk}/publish/", {"title": "T"}).text
+    assert (
+        "may store 1 MB"
+        in client.post(
+            f"/networks/{network.pk}/publish/",
+            {"title": "T", "map": "circle", "colour": "category"},
+        ).text
+    )
     assert "may store 1 MB" in launch(client, user).text
     work()
     assert "may store 1 MB" in Job.objects.get(pk=waiting).error

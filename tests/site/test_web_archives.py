@@ -52,7 +52,9 @@ def arc():
 
 def wacz():
     with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
-        archive.writestr("archive/data.warc.gz", gzip.compress(record(http())))
+        archive.writestr(
+            zipfile.ZipInfo("archive/data.warc.gz"), gzip.compress(record(http()), mtime=0)
+        )
     return out.getvalue()
 
 
