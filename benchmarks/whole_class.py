@@ -10,8 +10,9 @@ import statistics
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 from network.formats.edge_lists import write_edge_list
 from tests import services
@@ -20,6 +21,7 @@ from tests.loopback import Web, links
 from tests.networks import crowded_web, network_of
 
 USERS, DELAY = int(sys.argv[1]) if sys.argv[1:] else 30, 0.25
+PATIENCE = 150  # seconds
 PAGES = ["/lobby/", "/lobby/", "/networks/", "/", "/archive/"]
 
 SITES, INNER = crowded_web(150, 150, links=5), ("/1", "/2", "/3")
@@ -32,11 +34,14 @@ WEB |= {
 }
 
 
-def study(visitor: Visitor, number: int) -> tuple[bool, float, list[float]]:
-    """Whether the network is exact, when it came, and how long each page took."""
+def starts(number: int) -> str:
+    return " ".join(random.Random(number).sample(list(SITES), 12))
+
+
+def study(visitor: Visitor, number: int) -> tuple[bytes, float, list[float]]:
+    """The network, when it came, and how long each page took."""
     dice, started, pages = random.Random(number), time.monotonic(), []
-    starts = " ".join(dice.sample(list(SITES), 12))
-    job = visitor.launch(starts.replace(" ", "\n"))
+    job = visitor.launch(starts(number).replace(" ", "\n"))
 
     def get(path: str) -> str:
         asked = time.monotonic()
@@ -45,12 +50,25 @@ def study(visitor: Visitor, number: int) -> tuple[bool, float, list[float]]:
         return answer.url
 
     while "/networks/" not in (url := get(job)):
+        if time.monotonic() > started + PATIENCE:
+            return b"", PATIENCE, pages
         time.sleep(0.7)  # as the page itself does
         if dice.random() < 0.3:
             get(dice.choice(PAGES))
-    waited = time.monotonic() - started
-    write_edge_list(network_of(WEB, starts), expected := io.BytesIO())
-    return visitor.get(f"{url}network.csv").content == expected.getvalue(), waited, pages
+    return visitor.get(f"{url}network.csv").content, time.monotonic() - started, pages
+
+
+def lesson(url: str, invitation: str) -> list[tuple[bytes, float, list[float]]]:
+    visitors = [Visitor(SimpleNamespace(url=url)) for _ in range(USERS)]
+    for number, visitor in enumerate(visitors):
+        visitor.post(invitation, username=f"u{number}", password1=PASSWORD, password2=PASSWORD)
+    with ThreadPoolExecutor(USERS) as threads:
+        return list(threads.map(study, visitors, range(USERS)))
+
+
+def is_exact(number: int, edges: bytes) -> bool:
+    write_edge_list(network_of(WEB, starts(number)), expected := io.BytesIO())
+    return edges == expected.getvalue()
 
 
 def run(title: str, workers: int = 0, **settings: str) -> bool:
@@ -67,19 +85,14 @@ def run(title: str, workers: int = 0, **settings: str) -> bool:
             site.administrator().post(
                 "/invitations/", title="Class", level=2, places=USERS, last_day="2099-01-01"
             )
-            ((secret,),), visitors = site.query("SELECT secret FROM accounts_invitation"), []
-            for number in range(USERS):
-                visitors.append(Visitor(site))
-                visitors[-1].post(
-                    f"/join/{secret}/",
-                    username=f"u{number}",
-                    password1=PASSWORD,
-                    password2=PASSWORD,
-                )
-            with ThreadPoolExecutor(USERS) as threads:
-                exact, waits, pages = zip(*threads.map(study, visitors, range(USERS)), strict=True)
+            ((secret,),) = site.query("SELECT secret FROM accounts_invitation")
+            # In this process, the users would hold up the web's clock.
+            with ProcessPoolExecutor(1) as process:
+                studies = process.submit(lesson, site.url, f"/join/{secret}/").result()
         finally:
             site.close()
+    networks, waits, pages = zip(*studies, strict=True)
+    exact = list(map(is_exact, range(USERS), networks))
     slow = statistics.quantiles([1000 * page for own in pages for page in own], n=20)
     gaps = [gap for host in {request.host for request in web.log} for gap in web.gaps(host)]
     # The server's own threads are late by some hundredths of a second on a busy machine.

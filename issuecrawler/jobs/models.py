@@ -3,6 +3,8 @@ from typing import Any
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.db.models.signals import post_delete, pre_delete
+from django.dispatch import receiver
 from django.urls import reverse
 
 from issuecrawler.fields import JsonField
@@ -118,3 +120,28 @@ class Worker(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+def lock(**which: Any) -> None:
+    """A worker locks its job's row before any other. So must whoever changes what it works on."""
+    list(Job.objects.filter(**which).select_for_update().values_list("pk"))
+
+
+@receiver(pre_delete, sender=Job)
+def _lock_itself(instance: Job, **details: Any) -> None:
+    lock(pk=instance.pk)
+
+
+def _lock_its_job(instance: Any, **details: Any) -> None:
+    lock(pk=instance.job_id or 0)
+
+
+def _delete_its_job(instance: Any, **details: Any) -> None:
+    Job.objects.filter(pk=instance.job_id or 0).delete()
+
+
+def delete_job_with(*owners: type[models.Model]) -> None:
+    """Deleting a row of these deletes its `job`. That ends the lease, and so the process."""
+    for owner in owners:
+        pre_delete.connect(_lock_its_job, owner)
+        post_delete.connect(_delete_its_job, owner)

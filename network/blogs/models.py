@@ -10,7 +10,7 @@ from django.dispatch import receiver
 
 from issuecrawler import storage
 from issuecrawler.fields import JsonField
-from issuecrawler.jobs.models import Job
+from issuecrawler.jobs.models import Job, delete_job_with
 from network.archive.models import SavedNetwork
 from network.datasets.models import Dataset, new_folder
 from network.method.actors import Declared
@@ -323,7 +323,4 @@ def _leave_over(instance: Collection, **details: Any) -> None:
     storage.remove(instance.path)
 
 
-@receiver(post_delete, sender=Collection)
-@receiver(post_delete, sender=WordCount)
-def _delete_job(instance: Collection | WordCount, **details: Any) -> None:
-    Job.objects.filter(pk=instance.job_id or 0).delete()
+delete_job_with(Collection, WordCount)

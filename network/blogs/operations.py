@@ -14,7 +14,7 @@ from issuecrawler.accounts import privileges
 from issuecrawler.accounts.models import User
 from issuecrawler.accounts.privileges import Privilege
 from issuecrawler.jobs import leases, limits
-from issuecrawler.jobs.models import Job
+from issuecrawler.jobs.models import Job, lock
 from network.archive.models import SavedNetwork
 from network.formats.blog_lists import Seed
 from network.formats.text import printable
@@ -94,6 +94,7 @@ def collect(
     ):
         raise InputError(f"A collection starts from at most {site.MAX_BLOGS:,} addresses.")
     with leases.alone():
+        lock(mutex=collection.mutex)
         stored = Collection.objects.select_for_update().filter(pk=collection.pk).first()
         goes_on = (
             stored

@@ -18,8 +18,11 @@ COMMON = 50_000
 TRIED_FOR_EACH = 20
 MANY_AUTHORS = 300  # of one name, such as "admin"
 
-# As in the migration that makes the index.
-_VECTOR = "to_tsvector('simple', left(blogs_post.title || ' ' || blogs_post.text, 200000))"
+# As in the migration that makes the index. PostgreSQL would take words that are joined by marks for
+# tags, hosts or paths. No word can be "~", which keeps a phrase from running on from the title.
+_PLAIN = "translate(left({}, 200000), '<>&./_@:+~-', '           ')"
+_WORDS = f"to_tsvector('simple', {_PLAIN})"
+_VECTOR = f"({_WORDS.format('blogs_post.title')} || '~:1' || {_WORDS.format('blogs_post.text')})"
 _MATCHES = "FROM blogs_search WHERE blogs_search MATCH %s"
 
 Row = tuple[int, datetime]
@@ -95,7 +98,9 @@ class Search:
 
     @property
     def _test(self) -> str:
-        phrases = " && ".join(["phraseto_tsquery('simple', %s)"] * len(self._terms))
+        phrases = " && ".join(
+            [f"phraseto_tsquery('simple', {_PLAIN.format('%s')})"] * len(self._terms)
+        )
         return f"{_VECTOR} @@ ({phrases})"
 
     def _with_words(self, posts: QuerySet[Post]) -> QuerySet[Post]:

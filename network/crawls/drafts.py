@@ -30,8 +30,7 @@ def addresses(draft: Draft) -> list[Address]:
 
 
 def new(owner: User) -> Draft:
-    for old in Draft.objects.filter(owner=owner, changed__lt=timezone.now() - KEPT_FOR):
-        discard(old)
+    Draft.objects.filter(owner=owner, changed__lt=timezone.now() - KEPT_FOR).delete()
     return Draft(owner=owner)
 
 
@@ -66,15 +65,10 @@ def merged(draft: Draft, more: Iterable[Address]) -> list[Address]:
 @transaction.atomic
 def change(draft: Draft, starts: list[Address]) -> None:
     draft.starts = [start.url for start in starts]
-    draft.save(update_fields=["starts", "changed"] if draft.pk else None)
     # Deleting the job ends its lease, and so its process. What it has found is kept.
-    Job.objects.filter(draft=draft).delete()
+    Job.objects.filter(draft=draft.pk or 0).delete()
+    draft.save(update_fields=["starts", "changed"] if draft.pk else None)
     if any(start.key not in draft.verdicts for start in starts[:MAX_STARTS]):
         draft.job = limits.new_job("check", "Starting points", draft.owner)
         draft.save(update_fields=["job"])
         tasks.enqueue(draft.job)
-
-
-def discard(draft: Draft) -> None:
-    Job.objects.filter(draft=draft).delete()
-    draft.delete()

@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -11,7 +12,7 @@ from issuecrawler.accounts import privileges
 from issuecrawler.accounts.models import User
 from issuecrawler.fields import JsonField
 from issuecrawler.jobs import leases
-from issuecrawler.jobs.models import Job
+from issuecrawler.jobs.models import Job, delete_job_with
 from network.archive.models import SavedNetwork, Series
 from network.method.settings import Settings
 from network.method.timetable import Timetable
@@ -63,9 +64,7 @@ class Crawl(models.Model):
         return Settings.from_json(self.settings).remedies()
 
 
-@receiver(post_delete, sender=Crawl)
-def _delete_job(instance: Crawl, **details: Any) -> None:
-    Job.objects.filter(pk=instance.job_id).delete()
+delete_job_with(Draft, Crawl)
 
 
 class Schedule(models.Model):
@@ -119,7 +118,7 @@ class Schedule(models.Model):
             return f"by heat, every {self.every} to {self.longest} {self.unit}"
         return f"every {counted(self.every, self.unit[:-1])}".replace("every 1 ", "every ")
 
-    @property
+    @cached_property
     def unfinished(self) -> list[Job]:
         """Its latest runs that have no network: queued, running, failed or cancelled."""
         jobs = Job.objects.filter(mutex=self.mutex).exclude(state=Job.State.DONE)
@@ -151,8 +150,9 @@ class LaneLease(models.Model):
     """Which job may make requests in a lane. It holds for as long as that job's own lease."""
 
     lane = models.CharField(max_length=300, primary_key=True)
-    holder = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
-    waiter = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    # Not foreign keys: the lane of a job that was deleted in mid-request must not look unused.
+    holder_id = models.BigIntegerField(null=True, db_index=True)
+    waiter_id = models.BigIntegerField(null=True)
     not_before = models.FloatField(default=0)  # seconds since 1970
 
     def __str__(self) -> str:

@@ -88,7 +88,7 @@ def launch(request: Request, pk: int) -> HttpResponse:
             with transaction.atomic():
                 starts = drafts.addresses(found)
                 crawl = launching.create(starts, form.settings, owner=request.user, **carried)
-                drafts.discard(found)
+                found.delete()
             return _queue(crawl)
     return render(request, "crawls/launch.html", {"draft": found, "form": form})
 

@@ -9,7 +9,7 @@ from django.dispatch import receiver
 
 from issuecrawler import storage
 from issuecrawler.fields import JsonField
-from issuecrawler.jobs.models import Job
+from issuecrawler.jobs.models import Job, delete_job_with
 from network.archive.models import SavedNetwork
 
 
@@ -121,11 +121,7 @@ def _delete_folder(instance: Dataset | Cut, **details: Any) -> None:
     storage.remove(instance.path)
 
 
-@receiver(post_delete, sender=Dataset)
-@receiver(post_delete, sender=Cut)
-@receiver(post_delete, sender=PastCrawl)
-def _delete_job(instance: Dataset | Cut | PastCrawl, **details: Any) -> None:
-    Job.objects.filter(pk=instance.job_id or 0).delete()
+delete_job_with(Dataset, Cut, PastCrawl)
 
 
 @receiver(post_delete, sender=Slice)

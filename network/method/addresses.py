@@ -15,7 +15,9 @@ _SCHEME = re.compile(r"[a-z][a-z0-9+-]*:(?!\d+(?:[/?#]|$))|[a-z][a-z0-9+.-]*://"
 _HOST = re.compile(r"[a-z0-9_-]{1,63}(?:\.[a-z0-9_-]{1,63})+")
 _WWW = re.compile(r"www\d*\.")
 _TRACKING = re.compile(rulebook.ADDRESSES["tracking"], re.IGNORECASE)
-_SESSION_IN_PATH = re.compile(r"(?<!\.);(?:jsessionid|phpsessid)=[^/;]*|/\(S\(\w{24}\)\)", re.IGNORECASE)
+_SESSION_IN_PATH = re.compile(
+    r"(?<!\.);(?:jsessionid|phpsessid)=[^/;]*|/\(S\(\w{24}\)\)", re.IGNORECASE
+)
 _ESCAPE = re.compile(r"%(?:[0-9a-fA-F]{2})?")
 _INDEXES = ("/index.html", "/index.htm", "/index.php")
 _FILES = rulebook.words("files")

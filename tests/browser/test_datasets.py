@@ -1,10 +1,7 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import press, tab
 from tests.networks import crowded_web
-
-pytestmark = pytest.mark.browser
 
 
 def test_from_an_upload_to_a_map_and_back_to_the_rows(signed_in, look, tmp_path):

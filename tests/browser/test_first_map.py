@@ -1,12 +1,9 @@
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import press
 from tests.installation import PASSWORD
 from tests.loopback import links, redirect
 from tests.networks import WORKED_EXAMPLE
-
-pytestmark = pytest.mark.browser
 
 
 def test_from_first_start_to_the_map(signed_in, web, look):

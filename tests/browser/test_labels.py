@@ -4,8 +4,6 @@ from tests.networks import crowd
 from visualiser.look import Look
 from visualiser.maps import MAPS
 
-pytestmark = pytest.mark.browser
-
 # Labels are turned, so each is tested as the four corners that the browser gives it.
 OVERLAPS = """() => {
     const boxes = [...document.querySelectorAll("text")].map((text) => {

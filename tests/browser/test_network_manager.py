@@ -5,8 +5,6 @@ from playwright.sync_api import expect
 
 from tests.browser.steps import press
 
-pytestmark = pytest.mark.browser
-
 
 @pytest.fixture
 def example(signed_in):

@@ -1,14 +1,11 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import press, tab
 from tests.installation import PASSWORD, until
 from tests.loopback import links
 from tests.networks import crowded_web
-
-pytestmark = pytest.mark.browser
 
 
 def test_from_a_crawl_to_a_series(signed_in, installation, web, look):

@@ -97,6 +97,7 @@ def test_a_new_tag_counts_in_the_next_cut(cut_blogs, client):
         ("", "ann/2020/40 c.org/2020/2 bo/2020/1 ann/2020/1"),
         ("words=BARRAGE+tidal", "ann/2020/40 ann/2020/1"),
         ('words="tidal+barrage"', "ann/2020/1"),
+        ("words=tidal/barrage", "ann/2020/1"),
         ("words=barrage&author=guest", "ann/2020/40"),
         ("words=first&blog=c.org", "c.org/2020/2"),
         ("since=2020-01-03&until=2020-01-03", "c.org/2020/2"),

@@ -1,12 +1,17 @@
+import random
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from issuecrawler.jobs import leases, limits, queues
 from issuecrawler.jobs.leases import LeaseLost
 from issuecrawler.jobs.models import Job
 from network.crawls.politeness import SharedLanes
+from tests.services import ON_POSTGRESQL
 
 
 def queue(users, *owners):
@@ -96,6 +101,42 @@ def test_a_lane_is_handed_over_with_its_next_start(users):
     one.trade(**nothing | {"give": {"a.org": 123.0}, "pause": {"b.org": 9e9}})
     assert one.trade(**nothing | {"take": ["a.org"]}).granted == {}
     assert other.trade(**nothing | {"take": ["a.org"]}) == ({"a.org": 123.0}, ["a.org"], ["b.org"])
+
+
+def test_the_lane_of_a_deleted_job_rests_before_its_next_request(users):
+    first, _ = queue(users, "map_maker", "publisher")
+    one, other = (SharedLanes(leases.claim("crawls"), delay=1) for _ in range(2))
+    one.trade(take=["a.org"], give={}, pause={})
+
+    first.delete()
+    deleted = timezone.now().timestamp()
+
+    assert other.trade(take=["a.org"], give={}, pause={}).granted["a.org"] > deleted + 1
+
+
+@pytest.mark.skipif(not ON_POSTGRESQL, reason="SQLite has one writer at a time")
+@pytest.mark.django_db(transaction=True)
+def test_jobs_that_trade_the_same_lanes_never_deadlock_or_share_one(users):
+    queue(users, *users)
+    lanes, held = [f"{n}.org" for n in range(40)], Counter()
+
+    def trade(lease):
+        shared, dice, mine = SharedLanes(lease, delay=0), random.Random(lease.job_id), set()
+        try:
+            for _ in range(40):
+                give = {lane: 0 for lane in mine if dice.random() < 0.5}
+                take = set(dice.sample(lanes, 15)) - mine
+                for lane in give:
+                    held[lane] -= 1
+                granted = shared.trade(take=take, give=give, pause={}).granted
+                mine = mine - set(give) | set(granted)
+                held.update(list(granted))
+                assert all(held[lane] == 1 for lane in mine)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(trade, [leases.claim("crawls") for _ in users]))
 
 
 def test_imports_take_no_place_from_crawls(users):

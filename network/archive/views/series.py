@@ -42,6 +42,9 @@ def series_list(request: Request) -> HttpResponse:
 @needs(Privilege.CRAWL)
 def series(request: Request, pk: int) -> HttpResponseBase:
     found = own_series(request, pk)
+    if hasattr(found, "schedule"):
+        # Read before the runs, or one that ends in between would be in neither list.
+        found.schedule.unfinished  # noqa: B018
     return _show(request, comparing.of_series(found), found)
 
 

@@ -11,6 +11,7 @@ from django.db import migrations
 _ADD = "INSERT INTO blogs_search (rowid, title, text) VALUES (new.id, new.title, new.text);"
 _REMOVE = """INSERT INTO blogs_search (blogs_search, rowid, title, text)
              VALUES ('delete', old.id, old.title, old.text);"""
+_WORDS = "to_tsvector('simple', translate(left({}, 200000), '<>&./_@:+~-', '           '))"
 STATEMENTS = {
     "sqlite": [
         """CREATE VIRTUAL TABLE blogs_search USING fts5(title, text, content=blogs_post,
@@ -25,8 +26,8 @@ STATEMENTS = {
             BEGIN {_REMOVE} {_ADD} END""",
     ],
     "postgresql": [
-        """CREATE INDEX blogs_search ON blogs_post
-           USING gin (to_tsvector('simple', left(title || ' ' || text, 200000)))""",
+        f"""CREATE INDEX blogs_search ON blogs_post
+            USING gin (({_WORDS.format("title")} || '~:1' || {_WORDS.format("text")}))""",
     ],
 }
 

@@ -16,6 +16,15 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="LaneLease",
+            fields=[
+                ("lane", models.CharField(max_length=300, primary_key=True, serialize=False)),
+                ("holder_id", models.BigIntegerField(db_index=True, null=True)),
+                ("waiter_id", models.BigIntegerField(null=True)),
+                ("not_before", models.FloatField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
             name="PausedHost",
             fields=[
                 ("host", models.CharField(max_length=300, primary_key=True, serialize=False)),
@@ -98,31 +107,6 @@ class Migration(migrations.Migration):
                     "owner",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.CASCADE, to=settings.AUTH_USER_MODEL
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
-            name="LaneLease",
-            fields=[
-                ("lane", models.CharField(max_length=300, primary_key=True, serialize=False)),
-                ("not_before", models.FloatField(default=0)),
-                (
-                    "holder",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="jobs.job",
-                    ),
-                ),
-                (
-                    "waiter",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to="jobs.job",
                     ),
                 ),
             ],
