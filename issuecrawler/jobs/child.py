@@ -18,7 +18,7 @@ def _end_with_worker() -> None:
 
 def main() -> None:
     threading.Thread(target=_end_with_worker, daemon=True).start()
-    os.nice(5)
+    os.nice(10)
     django.setup()
     startup.give_up_locks_when_frozen()
     from django.db import Error

@@ -70,7 +70,8 @@ def _run(job: Job, lease: Lease) -> str:
                 overrun = words and f"{words}, and it had filled that."
         return bool(overrun)
 
-    with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as child:
+    # Its own group keeps Ctrl-C from it. Its own session would also undo its low priority on Linux.
+    with subprocess.Popen(command, stdin=subprocess.PIPE, process_group=0) as child:
         try:
             lease.keep(child.pid, has_ended)
         finally:
