@@ -16,7 +16,7 @@ import requests
 from tests.blogosphere import post, rss
 from tests.installation import until
 from tests.loopback import links
-from tests.site.test_web_archives import http, record
+from tests.warcs import http, record
 
 BLOGS = 620  # enough for a round to fan out
 

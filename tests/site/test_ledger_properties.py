@@ -14,8 +14,9 @@ from network.method.errors import InputError
 from network.method.recipes import Filter, Recipe
 from tests.networks import NOW
 from tests.test_properties import damaged, quick
+from tests.warcs import http, record
 
-from .test_web_archives import arc, http, record, wacz, wat
+from .test_web_archives import arc, wacz, wat
 
 CELLS = st.sampled_from(
     [
