@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from statistics import pstdev
 
 from network.method import measures
-from network.method.result import among
+from network.method.result import ENDS, among, tuples
 from network.method.tuning import CORE, Network
 
 from . import lettering, marks, selection
 from .look import Look
 from .packing import Packing
-from .selection import Link, Node
+from .selection import Node
 from .sheet import RULE, Box, Legend, Sheet
 from .symbols import FAINT, INK
 
@@ -66,8 +66,7 @@ def _placed(sheet: Sheet) -> tuple[list[Node], Box]:
     nodes = sheet.nodes(selection.strongest(network.actors, network, MAX_ACTORS))
     for node in nodes:
         node.label = lettering.shorten(lettering.brief(node.name), _text_size(node), LONGEST_LABEL)
-    every_link, _ = selection.links_among(nodes, network, measures.MAX_EDGES)
-    return nodes, _arrange(nodes, every_link)
+    return nodes, _arrange(nodes, list(tuples(selection.edges_among(nodes, network), *ENDS)))
 
 
 def _text_size(node: Node) -> float:
@@ -81,10 +80,9 @@ def _footprint(node: Node) -> Box:
     return Box(node.x - half, node.y - node.extent - 2, node.x + half, bottom)
 
 
-def _arrange(nodes: Sequence[Node], links: Sequence[Link]) -> Box:
+def _arrange(nodes: Sequence[Node], pairs: Sequence[tuple[int, int]]) -> Box:
     """Lay the nodes out by force, and then move each just clear of the stronger ones."""
-    numbers = {node: number for number, node in enumerate(nodes)}
-    points = _spread(measures.layout(len(nodes), [(numbers[s], numbers[t]) for s, t, _ in links]))
+    points = _spread(measures.layout(len(nodes), pairs))
     covered = sum((b.right - b.left) * (b.bottom - b.top) for b in map(_footprint, nodes))
     least = _LEAST_RADIUS * min(1, math.sqrt(len(nodes) / 12))
     radius, packing = max(least, math.sqrt(_AIR * covered / math.pi)), Packing(step=4)

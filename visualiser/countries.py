@@ -2,7 +2,7 @@
 
 import json
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -10,23 +10,7 @@ from network.method import domains, platforms
 from network.method.graphs import web_address
 
 # Country codes that are sold worldwide for what they spell.
-_WORLDWIDE = {
-    "ai",
-    "cc",
-    "co",
-    "fm",
-    "gg",
-    "io",
-    "ly",
-    "me",
-    "nu",
-    "sh",
-    "so",
-    "tk",
-    "to",
-    "tv",
-    "ws",
-}
+_WORLDWIDE = "ai cc co fm gg io ly me nu sh so tk to tv ws".split()  # noqa: SIM905
 
 
 @cache
@@ -46,7 +30,12 @@ def country_of(actor: dict[str, Any]) -> str | None:
     for tag, value in actor["tags"]:
         if re.fullmatch(r"country([ _]?code)?", tag, re.IGNORECASE):
             return _codes().get(value.strip().casefold())
-    if not (address := web_address(actor["home"])):
+    return _country_at(actor["home"])
+
+
+@lru_cache(maxsize=20_000)
+def _country_at(home: str) -> str | None:
+    if not (address := web_address(home)):
         return None
     # A service's address says nothing of where its users are.
     if platforms.identify(address.host)[1] or _is_hosted(address.host):

@@ -4,6 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
+from html import escape
 from typing import Any
 
 from network.formats.text import printable
@@ -48,23 +49,26 @@ def draw_links(
     sheet: Sheet, links: Iterable[Link], bend: Callable[[Node, Node], Point], *, opacity: float
 ) -> Any:
     """Arrows in their source's colour, wider for more linking pages, curved towards `bend`."""
-    drawing, by_source = sheet.drawing, defaultdict(list)
+    by_source, names = defaultdict(list), dict[Node, str]()
     for link in links:
         by_source[link.source].append(link)
-    layer = drawing.g(class_="links", fill="none", stroke_opacity=round(opacity, 2))
+        for node in link[:2]:
+            names[node] = names.get(node) or escape(printable(node.name))
+    # Thousands of svgwrite's elements would take half of a map's time.
+    parts = [f'<g class="links" fill="none" stroke-opacity="{round(opacity, 2)}">']
     for source, own in by_source.items():
-        colour = sheet.symbols.colours[source.group]
-        group = layer.add(drawing.g(stroke=colour))
-        if sheet.network.about.directed:
-            group["marker-end"] = arrowhead(sheet, colour)
-        group["data-source"] = printable(source.name)
+        colour, start = sheet.symbols.colours[source.group], (source.x, source.y)
+        is_directed = sheet.network.about.directed
+        head = f' marker-end="{escape(arrowhead(sheet, colour))}"' if is_directed else ""
+        parts.append(f'<g data-source="{names[source]}"{head} stroke="{escape(colour)}">')
         for _, target, weight in own:
-            start, end = (source.x, source.y), (target.x, target.y)
-            line = drawing.path(curve(start, bend(source, target), end, gap=target.extent))
-            line.attribs["stroke-width"] = f"{min(1.5, 0.45 + 0.2 * math.log2(max(weight, 1))):.2f}"
-            line.attribs["data-target"] = printable(target.name)
-            group.add(line)
-    return layer
+            path = curve(start, bend(source, target), (target.x, target.y), gap=target.extent)
+            width = min(1.5, 0.45 + 0.2 * math.log2(max(weight, 1)))
+            parts.append(
+                f'<path d="{path}" data-target="{names[target]}" stroke-width="{width:.2f}" />'
+            )
+        parts.append("</g>")
+    return sheet.ready_made("".join([*parts, "</g>"]))
 
 
 def curve(start: Point, control: Point, end: Point, *, gap: float) -> str:

@@ -1,6 +1,7 @@
 """The part of a network that a map draws. Only this part becomes Python objects."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,7 +10,8 @@ import pyarrow.compute as pc
 
 from network.method import measures
 from network.method.pages import READABLE
-from network.method.result import among, tuples
+from network.method.parallel import in_parallel
+from network.method.result import ENDS, tuples
 from network.method.tuning import Network
 from network.method.wording import counted, listed
 
@@ -58,24 +60,38 @@ class Sizes:
         return max(self.smallest, self.largest * math.sqrt(authority / max(self.highest, 6)))
 
 
-def links_among(nodes: list[Node], network: Network, most: int) -> tuple[list[Link], int]:
+def edges_among(nodes: Sequence[Node], network: Network) -> pa.Table:
+    """Those between two different nodes, with their ends as places among the nodes."""
+    places = pc.index_in(network.actors["name"], pa.array([n.name for n in nodes], pa.string()))
+    edges, is_drawn = (
+        network.ends.append_column("weight", network.edges["weight"]),
+        pc.is_valid(places),
+    )
+    for end in ENDS:
+        edges = edges.filter(is_drawn.take(edges[end]))
+    edges = edges.filter(pc.not_equal(edges["source"], edges["target"]))
+    return pa.table({end: places.take(edges[end]) for end in ENDS} | {"weight": edges["weight"]})
+
+
+def links_among(nodes: Sequence[Node], network: Network, most: int) -> tuple[list[Link], int]:
     """The heaviest links between some nodes, and how many lighter ones that leaves out."""
-    by_name, (sources, targets) = {node.name: node for node in nodes}, network.ends.columns
-    is_drawn = among(network.actors["name"], by_name)
-    inside = pc.and_(is_drawn.take(sources), is_drawn.take(targets))
-    edges = network.edges.filter(pc.and_(inside, pc.not_equal(sources, targets)))
-    total = len(edges)
+    total = len(edges := edges_among(nodes, network))
     if total > most:
         edges = edges.sort_by([("weight", "descending")])[:most]
-    rows = tuples(edges, "source", "target", "weight")
-    return [Link(by_name[s], by_name[t], weight) for s, t, weight in rows], total - len(edges)
+    rows = tuples(edges, *ENDS, "weight")
+    return [Link(nodes[s], nodes[t], weight) for s, t, weight in rows], total - len(edges)
 
 
 def strongest(actors: pa.Table, network: Network, most: int) -> pa.Table:
     """Those with the most authority, and then those with the most links."""
-    if len(actors) <= most:
-        return actors
-    degree = measures.tally(network.ends.columns, len(network.actors))
+    if len(actors) <= most or not most:
+        return actors[:most]
+    # Links are counted only for those that can make it: there may be millions.
+    least = actors["authority"].take(pc.top_k_unstable(actors["authority"], most))[-1]
+    actors = actors.filter(pc.greater_equal(actors["authority"], least))
+    is_in = pc.is_in(network.actors["name"], actors["name"])
+    ends = in_parallel(lambda end: end.filter(is_in.take(end)), network.ends.columns)
+    degree = measures.tally(list(ends), len(network.actors))
     degree = degree.take(pc.index_in(actors["name"], network.actors["name"]))
     merit = pa.table({"authority": actors["authority"], "degree": degree})
     order = pc.sort_indices(merit, [("authority", "descending"), ("degree", "descending")])

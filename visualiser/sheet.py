@@ -58,6 +58,7 @@ class Sheet:
     ) -> None:
         self.network, self._look, self._is_staged = network, look, bool(stage)
         self._width, self._height = (842, 595) if landscape else (595, 842)
+        self._ready_made: list[str] = []
         self._room = self._width - 2 * MARGIN
         self.drawing = Drawing(debug=False, font_family=lettering.FONT, class_="sheet")
         # Otherwise browsers round the widths of letters to pixels, and labels outgrow their room.
@@ -93,7 +94,15 @@ class Sheet:
         self._write_key(legend, y + 4, scale)
         for number, line in enumerate(lines):
             self._text(line, MARGIN, y + 25 + 9.5 * number, 7, fill=FAINT)
-        return self.drawing.tostring()
+        drawn = self.drawing.tostring()
+        for number, markup in enumerate(self._ready_made):
+            drawn = drawn.replace(f'<g id="ready-{number}" />', markup)
+        return drawn
+
+    def ready_made(self, markup: str) -> Any:
+        """An element that stands in for some markup, whose texts are escaped already."""
+        self._ready_made.append(markup)
+        return self.drawing.g(id=f"ready-{len(self._ready_made) - 1}")
 
     def _place(self, body: Any, box: Box, top: float, bottom: float) -> float:
         wide, high = box.right - box.left, box.bottom - box.top

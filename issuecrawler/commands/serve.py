@@ -1,5 +1,7 @@
 """The site and the tick, and a worker too unless there is a Redis for workers of their own."""
 
+import gc
+import importlib
 import signal
 from argparse import Namespace
 
@@ -22,7 +24,10 @@ def run(options: Namespace) -> None:
         raise InputError(
             f"Cannot listen on {options.host}, port {options.port} ({error}). Try another --port."
         ) from None
-    get_resolver().url_patterns  # noqa: B018 - the first visitor need not wait for the imports
+    # No visitor should wait for an import, or for the collector to go through what those made.
+    get_resolver().url_patterns  # noqa: B018
+    importlib.import_module("igraph")
+    gc.freeze()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     with workers.ticking() if settings.REDIS_URL else workers.working():

@@ -42,7 +42,9 @@ def actors(network: Network) -> pa.Table:
         pc.equal(measured["Out-degree"], 0), pc.invert(among(table["coverage"], (*READABLE, "")))
     )
     measured["Out-degree"] = pc.if_else(is_unknown, None, measured["Out-degree"])
-    tags = ["; ".join(f"{tag}: {value}" for tag, value in own) for own in table["tags"].to_pylist()]
+    tags = [""] * len(table)
+    if network.tags:
+        tags = ["; ".join(map(": ".join, own)) for own in table["tags"].to_pylist()]
     return pa.table(
         _pick(
             table,

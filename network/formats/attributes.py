@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+import pyarrow as pa
+
+from network.method.result import ENDS
 from network.method.tuning import Network
 
 _COLUMNS = {  # title: (column, type)
@@ -31,6 +34,13 @@ class Attributes:
         for actor in self._actors:
             values = {title: actor[column] for title, (column, _) in _COLUMNS.items()}
             yield actor["name"], values | {self._tags[tag]: value for tag, value in actor["tags"]}
+
+
+def edge_batches(ends: pa.Table, edges: pa.Table) -> Iterator[tuple[pa.Array, ...]]:
+    """The edges' numbers, the places of their sources and targets, and their weights."""
+    columns = [pa.arange(0, len(edges)), *ends.columns, edges["weight"]]
+    for batch in pa.table(columns, ["number", *ENDS, "weight"]).to_batches(50_000):
+        yield tuple(batch.columns)
 
 
 def _free_title(tag: str, tags: list[str]) -> str:

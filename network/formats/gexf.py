@@ -6,12 +6,11 @@ from typing import BinaryIO
 
 from network.method import measures
 from network.method.graphs import Graph
-from network.method.result import tuples
 from network.method.tuning import Network
 
 from . import xml_reading as reading
-from .attributes import Attributes, strength
-from .markup import XmlWriter, write_xml
+from .attributes import Attributes, edge_batches, strength
+from .markup import XmlWriter, escaped, write_xml
 
 _NAMESPACES = {"xmlns": "http://gexf.net/1.3", "xmlns:viz": "http://gexf.net/1.3/viz"}
 _SPREAD = 60  # from the layout's units to Gephi's
@@ -36,10 +35,10 @@ def write_gexf(network: Network, out: BinaryIO) -> None:
                     )
                     write_look(xml, colour, values["authority"], point)
         with xml.parent("edges"):
-            rows = tuples(network.edges, "source", "target", "weight")
-            for number, (source, target, weight) in enumerate(rows):
-                ends = {"source": source, "target": target}
-                xml.leaf("edge", {"id": number, **ends, "weight": weight})
+            names = escaped(network.actors["name"])
+            for number, source, target, weight in edge_batches(network.ends, network.edges):
+                ends = '" source=', names.take(source), " target=", names.take(target)
+                xml.lines('<edge id="', number, *ends, ' weight="', weight, '"/>')
 
 
 @contextmanager

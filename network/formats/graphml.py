@@ -3,11 +3,10 @@
 from typing import BinaryIO
 
 from network.method.graphs import Graph
-from network.method.result import tuples
 from network.method.tuning import Network
 
 from . import xml_reading as reading
-from .attributes import Attributes, strength, take_label
+from .attributes import Attributes, edge_batches, strength, take_label
 from .markup import write_xml
 
 _NAMESPACE = {"xmlns": "http://graphml.graphdrawing.org/xmlns"}
@@ -17,8 +16,6 @@ def write_graphml(network: Network, out: BinaryIO) -> None:
     attributes = Attributes(network)
     types = {"name": "string", "label": "string", "colour": "string"} | attributes.types
     keys = {title: f"a{number}" for number, title in enumerate(types)}
-    # An id may hold no slash or space, so nodes are numbered.
-    ids = {name: f"n{number}" for number, (name, _) in enumerate(attributes)}
     with write_xml(out) as xml, xml.parent("graphml", _NAMESPACE):
         for title, kind in types.items():
             named = {"attr.name": title, "attr.type": kind.replace("integer", "int")}
@@ -27,14 +24,15 @@ def write_graphml(network: Network, out: BinaryIO) -> None:
         kind = "directed" if network.about.directed else "undirected"
         with xml.parent("graph", {"id": "G", "edgedefault": kind}):
             xml.leaf("desc", text=network.title)
-            for name, values in attributes:
+            # An id may hold no slash or space, so nodes are numbered.
+            for number, (name, values) in enumerate(attributes):
                 own = {"name": name, "label": name, "colour": network.colours[values["category"]]}
-                with xml.parent("node", {"id": ids[name]}):
+                with xml.parent("node", {"id": f"n{number}"}):
                     for title, value in (own | values).items():
                         xml.leaf("data", {"key": keys[title]}, value)
-            for source, target, weight in tuples(network.edges, "source", "target", "weight"):
-                with xml.parent("edge", {"source": ids[source], "target": ids[target]}):
-                    xml.leaf("data", {"key": "w"}, weight)
+            for _, source, target, weight in edge_batches(network.ends, network.edges):
+                ends = '<edge source="n', source, '" target="n', target
+                xml.lines(*ends, '"><data key="w">', weight, "</data></edge>")
 
 
 def read_graphml(data: bytes) -> Graph:

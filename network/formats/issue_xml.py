@@ -3,7 +3,7 @@
 `issue-network.xsd` is the schema.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import asdict
 from datetime import UTC, datetime
 from itertools import groupby
@@ -17,7 +17,8 @@ from network.method.result import About, Result, Role, among, tuples
 from network.method.settings import Settings
 from network.method.tuning import CORE, Network
 
-from .markup import XmlWriter, write_xml
+from .attributes import edge_batches
+from .markup import XmlWriter, escaped, write_xml
 
 SCHEMA = Path(__file__).with_name("issue-network.xsd")
 FORMAT_VERSION = 1
@@ -56,15 +57,12 @@ def _site(actor: dict[str, Any]) -> dict[str, str]:
 
 
 def _write_core(xml: XmlWriter, network: Network, core: list[dict[str, Any]]) -> None:
-    names = {actor["name"] for actor in core}
-    links: dict[str, Counter[str]] = defaultdict(Counter)
-    for source, target, weight in tuples(network.edges, "source", "target", "weight"):
-        counts = links[target]
-        counts["lc_core_peri_site"] += 1
-        counts["lc_core_peri_page"] += weight
-        if source in names:
-            counts["lc_core_site"] += 1
-            counts["lc_core_page"] += weight
+    links: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(int))
+    from_core = network.edges.filter(pc.less(network.ends["source"], len(core)))
+    for whose, edges in (("core", from_core), ("core_peri", network.edges)):
+        totals = edges.group_by("target").aggregate([("weight", "count"), ("weight", "sum")])
+        for target, sites, pages in tuples(totals, "target", "weight_count", "weight_sum"):
+            links[target] |= {f"lc_{whose}_site": sites, f"lc_{whose}_page": pages}
     titles = ("lc_core_site", "lc_core_peri_site", "lc_core_page", "lc_core_peri_page")
     with xml.parent("PageList"):
         for number, actor in enumerate(core, 1):
@@ -159,9 +157,14 @@ def _write_extension(xml: XmlWriter, network: Network) -> None:
             for actor in actors.to_pylist():
                 _write_actor(xml, actor | {"ring": rings.get(actor["name"], "none")})
         with xml.parent("Edges"):
-            edges = result.edges.filter(pc.is_in(result.edges["target"], actors["name"]))
-            for source, target, weight in tuples(edges, "source", "target", "weight"):
-                xml.leaf("Edge", {"source": source, "target": target, "weight": weight})
+            names, is_listed = (
+                escaped(result.actors["name"]),
+                pc.is_in(result.actors["name"], actors["name"]),
+            )
+            for _, *columns in edge_batches(result.ends, result.edges):
+                source, target, weight = (one.filter(is_listed.take(columns[1])) for one in columns)
+                ends = "<Edge source=", names.take(source), " target=", names.take(target)
+                xml.lines(*ends, ' weight="', weight, '"/>')
         if "citations" in result.evidence:
             with xml.parent("Citations"):
                 _write_citations(xml, result, actors["name"])

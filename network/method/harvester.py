@@ -157,10 +157,11 @@ def _in_text(text: str) -> Iterator[str]:
 
 
 def _bare(text: str, *, last: bool) -> Iterable[str]:
-    """Addresses with no scheme count only where they fill a line, or a cell of a list."""
+    """Addresses with no scheme count only where nothing else is in their line, or their cell."""
     cells = re.split(r"[\t,;|]", _BULLET.sub("", text))
     cells = [cell.strip(" \xa0\u200b\ufeff\"'") for cell in (cells if last else cells[:-1])]
-    return filter(is_bare_address, cells)
+    lists = (words for words in map(str.split, cells) if all(map(is_bare_address, words)))
+    return (word for words in lists for word in words)
 
 
 def _trim(address: str) -> str:

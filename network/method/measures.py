@@ -75,7 +75,7 @@ def layout(size: int, pairs: Sequence[tuple[int, int]]) -> list[Point]:
     graph.add_edges((size, node) for node in range(size))
     with _seeded():
         points = graph.layout_fruchterman_reingold(
-            weights=weights + [0.03] * size, niter=300 if size <= 1000 else 100
+            weights=weights + [0.03] * size, niter=max(100, min(300, 45_000 // (size + 1)))
         ).coords
     centre = points.pop()
     return [(x - centre[0], y - centre[1]) for x, y in points]

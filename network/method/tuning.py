@@ -37,7 +37,9 @@ class Network:
         return places(self.edges, self.actors)
 
     def ring(self, ring: str) -> pa.Table:
-        return self.actors.filter(pc.equal(self.actors["ring"], ring))
+        """A slice, as the actors are in the order of their rings."""
+        is_in = pc.equal(self.actors["ring"], ring)
+        return self.actors.slice(max(0, pc.index(is_in, True).as_py()), pc.sum(is_in).as_py() or 0)
 
     @cached_property
     def colours(self) -> dict[str, str]:
