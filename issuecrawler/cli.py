@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import sys
 
 from network.method.errors import InputError
@@ -13,6 +14,8 @@ from .options import make_parser
 def main() -> None:
     parser, own = make_parser()
     words = sys.argv[1:]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that lacks a letter
     try:
         if words and words[0] not in own and not words[0].startswith("-"):
             _run_django_command(parser)

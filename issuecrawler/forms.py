@@ -8,7 +8,7 @@ from django import forms
 from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from network.formats.text import printable
@@ -57,6 +57,15 @@ def back(request: HttpRequest, otherwise: str, *arguments: object) -> HttpRespon
     path = request.POST.get("next", "")
     is_ours = path.startswith("/") and url_has_allowed_host_and_scheme(path, allowed_hosts=None)
     return redirect(path) if is_ours else redirect(otherwise, *arguments)
+
+
+def deletion(request: HttpRequest, thing: Any, template: str, name: str, then: str) -> HttpResponse:
+    """Ask with a template that knows the thing by `name`, and delete it once confirmed."""
+    if request.method != "POST":
+        return render(request, template, {name: thing})
+    thing.delete()
+    messages.success(request, f"“{thing.title}” is deleted.")
+    return redirect(then)
 
 
 def uploaded(file: UploadedFile, most: int) -> tuple[bytes, str]:

@@ -84,3 +84,8 @@ document.addEventListener("change", ({ target }) => {
   target.setCustomValidity(size > most * 1e6 ? `An upload may have ${most} MB here.` : "");
   target.reportValidity();
 });
+
+// A form that comes back with errors starts at the first of them.
+const invalid = document.querySelector("[aria-invalid=true]");
+invalid?.closest("details")?.setAttribute("open", "");
+invalid?.focus();

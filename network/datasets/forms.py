@@ -106,7 +106,7 @@ class RecipeForm(forms.Form):
     datasets = forms.ModelMultipleChoiceField(
         Dataset.objects.none(), widget=forms.CheckboxSelectMultiple
     )
-    series = _choice("Make", recipes.SERIES)
+    series = _choice("Make", recipes.SERIES, "Several make a series, which compares them.")
     save_as = forms.CharField(
         label="Save this recipe as",
         max_length=200,

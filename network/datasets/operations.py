@@ -9,7 +9,7 @@ from pathlib import Path
 
 from django.conf import settings as site
 from django.core.files.move import file_move_safe
-from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
+from django.core.files.uploadedfile import SimpleUploadedFile, TemporaryUploadedFile, UploadedFile
 from django.db import transaction
 
 from issuecrawler import storage
@@ -76,6 +76,13 @@ def receive(
     except BaseException:
         storage.remove(dataset.path)
         raise
+
+
+def receive_demo(owner: User) -> Dataset:
+    from network.web.demo import table
+
+    upload = SimpleUploadedFile("orra.tsv", table.link_table())
+    return receive([upload], (), owner=owner, title=table.TITLE)
 
 
 def _keep(upload: UploadedFile, path: Path) -> Path:

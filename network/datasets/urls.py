@@ -6,6 +6,7 @@ from .views import checking, datasets
 
 urlpatterns = [
     path("datasets/", datasets.datasets, name="datasets"),
+    path("datasets/example/", datasets.example, name="example-dataset"),
     path("datasets/<int:pk>/", datasets.dataset, name="dataset"),
     path("datasets/<int:pk>/cut/", datasets.cut, name="cut"),
     path("datasets/<int:pk>/past/", datasets.past, name="past"),

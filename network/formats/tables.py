@@ -21,6 +21,7 @@ from .text import FORMULA, inert
 SEPARATORS = "\t;,|"
 _SAMPLE_ROWS = 200
 _QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"(?:[^"]|"")*+"(?![^\t\r\n])')
+_FENCE = re.compile(r"\A\s*```\w*(?=[\r\n])|^```\s*\Z", re.MULTILINE)  # around a table from a chat
 
 csv.field_size_limit(10_000_000)
 
@@ -64,6 +65,7 @@ class Dialect(NamedTuple):
 
 
 def read_rows(text: str, name: str) -> list[Row]:
+    text = _FENCE.sub("", text)
     rows = Dialect.of(text).rows(text, name)
     return [row for row in rows if row.line > 1 or not row.cells[0].lower().startswith("sep=")]
 

@@ -1,6 +1,7 @@
 """Categories of actors, and the colours in which they are shown."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from itertools import cycle
 
@@ -26,7 +27,7 @@ def colours(categories: Iterable[str]) -> dict[str, str]:
 
 def standard_spelling(category: str) -> str:
     """`.ORG` is the standard category `org`. A researcher's own stays as it is written."""
-    plain = category.strip().lower().lstrip(".")
+    plain = unicodedata.normalize("NFKC", category).strip().lower().strip(".")
     return plain if plain in STANDARD else " ".join(category.split())[:60]
 
 

@@ -3,9 +3,12 @@ import shutil
 from pathlib import Path
 
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 
 from tests.installation import PASSWORD
+from tests.services import ON_POSTGRESQL
 
+AXE = {"resultTypes": ["violations"]}
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -21,7 +24,9 @@ def browser():
     )
     if not program:
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed")
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=25_000)
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program, args=QUIET)
@@ -40,7 +45,8 @@ def page(browser):
 
 @pytest.fixture
 def look(page):
-    """Check that a page fits a phone. With SCREENSHOTS=folder, keep pictures of it too."""
+    """Check that a page fits a phone and is accessible. With SCREENSHOTS=folder, keep pictures."""
+    axe, findings = Axe(), []
 
     def look(name):
         for width in (390, 1280):
@@ -50,8 +56,15 @@ def look(page):
                     path=Path(folder) / f"{name}-{width}.png", full_page=True, caret="initial"
                 )
             assert page.evaluate("() => document.documentElement.scrollWidth") <= width, name
+            if folder or (width == 390 and not ON_POSTGRESQL):
+                findings.extend(
+                    (name, width, one["id"], one["nodes"][0]["html"][:200])
+                    for one in axe.run(page, options=AXE).response["violations"]
+                    if one["impact"] in ("serious", "critical")
+                )
 
-    return look
+    yield look
+    assert not findings, "\n".join(map(str, findings))
 
 
 @pytest.fixture

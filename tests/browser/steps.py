@@ -1,8 +1,3 @@
-from playwright.sync_api import expect
-
-expect.set_options(timeout=25_000)
-
-
 def press(page, name):
     page.get_by_role("button", name=name).or_(page.get_by_role("link", name=name)).first.click()
 

@@ -20,6 +20,8 @@ AS_SAVED = {
     "unicode-text": SEMICOLONS.replace(";", "\t").encode("utf-16"),
     "sep-line": f"sep=;\n{SEMICOLONS}".encode(),
     "title-and-gaps": f"My actors,,,\n,,,\n{TABLE},,,\nSource: my notes,,,\n".encode(),
+    "from-a-chat": f"```csv\n{TABLE}```\n".encode(),
+    "typed-category": TABLE.replace("ORG", "ｏｒｇ.").encode(),
     "spaces": SEMICOLONS.replace(";", " ; ").encode(),
 }
 

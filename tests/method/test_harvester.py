@@ -13,6 +13,7 @@ from network.method.settings import Settings
         ("(http://en.wikipedia.org/wiki/Mercury_(planet)).", "en.wikipedia.org/wiki/Mercury_(planet)"),
         ("b.org\nRead report.pdf, or write to me@c.org\nreport.pdf\nme@www.d.org", "b.org"),
         ("- b.org\n2. c.org/links\nd.org, e.org;f.org", "b.org c.org/links d.org e.org f.org"),
+        ("b.org  c.org/x\nsee d.org e.org", "b.org c.org/x"),
         ("http://b.org,Name\nName,c.org,http://d.org", "b.org c.org d.org"),
         ("http://b.org/a,b,http://c.org/x;www.d.org", "b.org/a,b c.org/x d.org"),
         ("[http://b.org](http://c.org/x) <http://d.org>", "b.org c.org/x d.org"),

@@ -72,3 +72,11 @@ def test_columns_that_are_not_obvious_are_asked_for(installation):
         "links", "t.csv", "--source-column", "van", "--target-column", "1", "-o", "n.csv"
     )
     assert "a.org,b.org" in (installation.folder / "n.csv").read_text()
+
+
+def test_a_terminal_without_accents_still_gets_the_ledger(installation):
+    table = "source,target\na.org,b.org\nbücher.de,bücher.de\n"
+    (installation.folder / "t.csv").write_text(table, encoding="utf-8")
+    installation.environment["PYTHONIOENCODING"] = "ascii"
+
+    assert r"b\xfccher.de" in installation.run("links", "t.csv", "-o", "n.csv")

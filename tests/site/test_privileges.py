@@ -106,7 +106,7 @@ RULES = [
     ),
     *rules(
         MAP_MAKER, ALL,
-        "GET /blogs/", "GET /blogs/new/", "POST /blogs/example/", "GET /api/blogs", ("POST /api/blogs", BLOGS),
+        "GET /blogs/", "GET /blogs/new/", "POST /blogs/example/", "POST /datasets/example/", "GET /api/blogs", ("POST /api/blogs", BLOGS),
     ),
     *rules(CARTOGRAPHER, ALL, ("POST /api/blogs", BLOGS | {"levels": 1}), ("POST /api/blogs", BLOGS | {"is_followed": True})),
     *rules(

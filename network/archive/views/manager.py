@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 
 from issuecrawler.accounts import privileges
 from issuecrawler.accounts.privileges import Privilege, Request, View, needs
-from issuecrawler.forms import posted, typed
+from issuecrawler.forms import deletion, posted, typed
 from issuecrawler.jobs.models import Job
 from network.method.paragraph import methods_paragraph
 
@@ -89,9 +89,4 @@ def details(request: Request, pk: int) -> HttpResponse:
 
 @needs(Privilege.CRAWL)
 def delete(request: Request, pk: int) -> HttpResponse:
-    saved = own_network(request, pk)
-    if request.method != "POST":
-        return render(request, "archive/delete.html", {"saved": saved})
-    saved.delete()
-    messages.success(request, f"“{saved.title}” is deleted.")
-    return redirect("networks")
+    return deletion(request, own_network(request, pk), "archive/delete.html", "saved", "networks")

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from issuecrawler.accounts import privileges
 from issuecrawler.accounts.privileges import Privilege, Request, needs
-from issuecrawler.forms import as_message, posted, refusals
+from issuecrawler.forms import as_message, deletion, posted, refusals
 from issuecrawler.jobs import tasks
 from issuecrawler.jobs.models import Job
 from network.archive.exports import attachment
@@ -158,9 +158,5 @@ def export(request: Request, pk: int, table: str, ending: str) -> HttpResponseBa
 
 @needs(Privilege.CRAWL)
 def delete(request: Request, pk: int) -> HttpResponse:
-    collection = own_collection(request, pk)
-    if request.method != "POST":
-        return render(request, "blogs/delete.html", {"collection": collection})
-    collection.delete()
-    messages.success(request, f"“{collection.title}” is deleted.")
-    return redirect("collections")
+    found = own_collection(request, pk)
+    return deletion(request, found, "blogs/delete.html", "collection", "collections")

@@ -7,10 +7,11 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
 from issuecrawler.accounts import privileges
 from issuecrawler.accounts.privileges import Privilege, Request, needs
-from issuecrawler.forms import posted, refusals, typed
+from issuecrawler.forms import deletion, posted, refusals, typed
 from issuecrawler.jobs import tasks
 from issuecrawler.jobs.models import Job
 from network.crawls import launching
@@ -55,6 +56,12 @@ def datasets(request: Request) -> HttpResponse:
 
 
 @needs(Privilege.CRAWL)
+@require_POST
+def example(request: Request) -> HttpResponse:
+    return redirect(operations.receive_demo(request.user))
+
+
+@needs(Privilege.CRAWL)
 def dataset(request: Request, pk: int) -> HttpResponse:
     found = own_dataset(request, pk)
     if not found.contents:
@@ -91,12 +98,9 @@ def _preview(request: Request, found: Dataset) -> HttpResponse:
 
 @needs(Privilege.CRAWL)
 def delete(request: Request, pk: int) -> HttpResponse:
-    found = own_dataset(request, pk)
-    if request.method != "POST":
-        return render(request, "datasets/delete.html", {"dataset": found})
-    found.delete()
-    messages.success(request, f"“{found.title}” is deleted.")
-    return redirect("datasets")
+    return deletion(
+        request, own_dataset(request, pk), "datasets/delete.html", "dataset", "datasets"
+    )
 
 
 @needs(Privilege.CRAWL)

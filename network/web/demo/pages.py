@@ -59,7 +59,7 @@ def _render(one: Organisation, path: str) -> str:
     menu = "".join(f'<a href="{page}">{page[1:].title() or "Home"}</a> ' for page in _PATHS)
     links = "".join(
         f'<li><a href="http://{other.name}.example{page}">{escape(other.title)}</a>'
-        for other, page in _links(one)[path]
+        for other, page in links_of(one)[path]
     )
     return (
         f"<!doctype html><title>{escape(one.title)}: {path[1:] or 'home'}</title><nav>{menu}</nav>"
@@ -69,9 +69,9 @@ def _render(one: Organisation, path: str) -> str:
 
 
 @cache
-def _links(one: Organisation) -> dict[str, list[tuple[Organisation, str]]]:
+def links_of(one: Organisation, era: str = "") -> dict[str, list[tuple[Organisation, str]]]:
     """Organisations link to the famous, to their own camp and to their neighbours."""
-    dice = random.Random(one.name)
+    dice = random.Random(one.name + era)
     others = [other for other in ORGANISATIONS if other != one]
     pull = [
         other.fame**1.3
