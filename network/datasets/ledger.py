@@ -66,7 +66,7 @@ def draw_up(
         },
         "sites": len(site_ids - {""}) or sites,
         "harvests": len(selection.harvests),
-        "sites_harvested_twice": len(selection.twice),
+        "sites_harvested_twice": len({one["site"] for one in selection.twice}),
         "twice": selection.twice[:MAX_TWICE],
         "captures": dict(
             sum((Counter(file.get("captures", {})) for file in files), Counter[str]())
@@ -102,5 +102,5 @@ def in_words(ledger: Json) -> Iterator[str]:
             f"{name!r} ({counted(rows, 'row')})" for name, rows, _ in one["harvests"]
         )
         yield f"Harvested more than once: {one['site']!r}, the larger first: {harvests}"
-    if ledger["sites_harvested_twice"] > 10:
-        yield f"And {ledger['sites_harvested_twice'] - 10:,} more, on the ledger’s page."
+    if len(ledger["twice"]) > 10:
+        yield f"Such sites in all: {ledger['sites_harvested_twice']:,}. See the ledger’s page."

@@ -74,8 +74,15 @@ def test_clean_a_link_table_and_compare_two_years(signed_in, look):
     go(page, "button", "Cut the network")
     expect(page.locator(".chips a")).to_have_text(["2024", "2025"])
     expect(page.locator("#run")).to_contain_text("Entered")
+    reach(page, "combobox", "Colour the maps by")
+    page.keyboard.press("ArrowDown")
+    go(page, "button", "Show")
+    expect(page.locator("#run svg")).to_contain_text("community 1")
     look("newcomer-years")
     go(page, "link", "2025")
     go(page, "link", "Ledger")
     for reason in ("an embed", "javascript:", "the smaller of a site’s harvests"):
         expect(page.locator(".ledger")).to_contain_text(reason)
+    expect(
+        page.get_by_role("heading", name="5 sites harvested more than once", exact=True)
+    ).to_be_visible()

@@ -15,7 +15,7 @@ from issuecrawler.accounts.privileges import Privilege, Request, needs
 from network.method.comparison import Turn
 from network.method.timeline import Timeline
 from visualiser.cluster import draw_cluster_map
-from visualiser.look import Look
+from visualiser.look import colourings
 from visualiser.ranks import draw_rank_chart
 from visualiser.sparks import draw_spark
 
@@ -79,7 +79,8 @@ def _show(
     context: dict[str, Any] = {"title": compared.title, "series": series, "compared": compared}
     if not compared.runs:
         return render(request, "archive/series.html", context)
-    ending, threshold = request.GET.get("download", ""), MapForm(request.GET).threshold
+    form = MapForm(request.GET)
+    ending, threshold = request.GET.get("download", ""), form.threshold
     if ending in comparing.EXPORTS:
         return compared.download(ending, threshold)
     # Pages go back from the latest run. Each begins with the run that the one before it ends with.
@@ -88,7 +89,7 @@ def _show(
     timeline = compared.timeline(runs, threshold)
     chosen = [place for place, run in enumerate(runs) if str(run.pk) == request.GET.get("run")]
     place = chosen[0] if chosen else len(runs) - 1
-    drawn = draw_cluster_map(timeline.runs[place].network, Look(), timeline.whole)
+    drawn = draw_cluster_map(timeline.runs[place].network, form.look, timeline.whole)
     if ending == "svg":
         data = exports.svg_file(drawn)
         return exports.attachment(
@@ -101,6 +102,8 @@ def _show(
     context |= {
         "page": page,
         "timeline": timeline,
+        "form": form,
+        "colourings": colourings(timeline.whole),
         "rows": rows,
         "chosen": rows[place],
         "before": rows[place - 1] if place else None,
