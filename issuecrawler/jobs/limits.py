@@ -9,6 +9,7 @@ from django.db.models import Sum
 
 from issuecrawler.accounts.models import User
 from network.method.errors import InputError
+from network.method.wording import counted
 
 from .kinds import KINDS
 from .models import Job
@@ -52,7 +53,7 @@ def check_queue(user: User | None) -> None:
         >= settings.MAX_JOBS
     ):
         raise InputError(
-            f"You have {settings.MAX_JOBS} jobs queued or running, which is the most. "
+            f"You have {counted(settings.MAX_JOBS, 'job')} queued or running, which is the most. "
             "Wait for one to end, or cancel one."
         )
 

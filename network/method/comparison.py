@@ -95,6 +95,11 @@ class Run:
 class Change:
     turns: dict[Turn, dict[str, str]]  # the actors that took each, with a remark
 
+    @cached_property
+    def by_actor(self) -> dict[str, tuple[str, str]]:
+        groups = self.turns.items()
+        return {name: (turn, why) for turn, names in groups for name, why in names.items()}
+
     @property
     def stability(self) -> float | None:
         """The share of both cores that is in both, leaving out those of whom it is unknown."""

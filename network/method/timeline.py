@@ -55,9 +55,7 @@ class Timeline:
 
     def turns(self, place: int) -> dict[str, tuple[str, str]]:
         """What became of each actor in a run, with its remark."""
-        change = self.changes[place]
-        groups = change.turns.items() if change else ()
-        return {name: (turn, why) for turn, names in groups for name, why in names.items()}
+        return change.by_actor if (change := self.changes[place]) else {}
 
     def rows(self) -> Iterator[tuple[object, ...]]:
         """Under `COLUMNS`: each actor on a run's map, or gone from its core."""

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from . import categories
+from .parallel import in_parallel
 from .result import ENDS, About, Result, Role, marked, places, tuples
 
 CORE, PERIPHERY, PROSPECT = "core", "periphery", "prospect"
@@ -104,7 +105,10 @@ def view(
         for ring, table in zip(rings, tables, strict=True)
     )
     moved = pc.index_in(actors["name"], shown["name"])
-    network = Network(result, title, threshold, shown, edges.filter(touches), is_upload)
+    kept = in_parallel(lambda column: column.filter(touches), edges.columns)
+    network = Network(
+        result, title, threshold, shown, pa.table(list(kept), schema=edges.schema), is_upload
+    )
     return _with_ends(network, pa.table({end: moved.take(ends[end]) for end in ENDS}))
 
 
