@@ -8,6 +8,9 @@ from axe_playwright_python.sync_playwright import Axe
 from tests.installation import PASSWORD
 from tests.services import ON_POSTGRESQL
 
+IN_VIEW = """all => all
+    .filter(one => one.offsetWidth > 1 && one.getBoundingClientRect().right > 0)
+    .map(one => one.textContent)"""
 AXE = {"resultTypes": ["violations"]}
 QUIET = [
     "--disable-background-networking",
@@ -56,6 +59,7 @@ def look(page):
                     path=Path(folder) / f"{name}-{width}.png", full_page=True, caret="initial"
                 )
             assert page.evaluate("() => document.documentElement.scrollWidth") <= width, name
+            assert page.locator(".unseen").evaluate_all(IN_VIEW) == [], name
             if folder or (width == 390 and not ON_POSTGRESQL):
                 findings.extend(
                     (name, width, one["id"], one["nodes"][0]["html"][:200])
