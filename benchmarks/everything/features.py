@@ -69,6 +69,8 @@ def networks(bench: Bench) -> None:
     both = "/networks/compare/?" + "&".join(f"network={pk}" for pk in ids)
     bench.pages("compare three networks", both, "")
     bench.pages("compare three networks", both, "&download=csv", "&download=gexf", goal=0)
+    large = inputs.edge_list(bench, 500 * bench.scale, 4)
+    bench.form("upload and draw 500 actors", "/networks/upload/", 3000, file=large)
 
 
 def public(bench: Bench) -> None:
